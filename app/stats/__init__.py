@@ -1,0 +1,1 @@
+"""Agreement statistics and sample design, on NumPy and SciPy alone."""
