@@ -1,0 +1,1 @@
+"""Agreement figures, for a sample and for ratings that already exist."""
