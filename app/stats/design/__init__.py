@@ -1,0 +1,1 @@
+"""Sample design and decision: the draw, the plan, the verdict and the diagnosis."""
