@@ -1,0 +1,73 @@
+/** A refusal by the server (RFC 9457 problem details), or status 0 when no answer came. */
+export class ApiError extends Error {
+  constructor({ status, title, detail, errors = [] }) {
+    super(detail ?? title);
+    this.status = status;
+    this.title = title;
+    this.errors = errors;
+  }
+
+  /** Whether the same request may succeed later. */
+  get temporary() {
+    return this.status === 0 || this.status === 408 || this.status === 429 || this.status >= 500;
+  }
+}
+
+const UNREACHABLE = {
+  status: 0,
+  title: "No connection",
+  detail: "The server did not answer. Check your connection, and that Blindpair is still running.",
+};
+
+async function refusal(response) {
+  // A proxy in front of the server answers with its own page, not with problem details.
+  const problem = await response.json().catch(() => ({}));
+  return new ApiError({
+    title: `The server answered ${response.status}`,
+    ...problem,
+    status: response.status,
+  });
+}
+
+function withQuery(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value !== null && value !== undefined);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+function unreachable() {
+  throw new ApiError(UNREACHABLE);
+}
+
+/** A template tag that escapes ids: path`/api/projects/${project}/runs/${run}`. */
+export function path(parts, ...ids) {
+  return String.raw(parts, ...ids.map(encodeURIComponent));
+}
+
+/** A response's JSON, or null for 204. */
+export function readJson(response) {
+  return response.status === 204 ? null : response.json().catch(unreachable);
+}
+
+/** A client for one token. A body is JSON or a FormData; any failure throws an ApiError. */
+export function createApi(token) {
+  async function request(method, address, { body, query, signal } = {}) {
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const isJson = body !== undefined && !(body instanceof FormData);
+    if (isJson) headers["Content-Type"] = "application/json";
+    const options = { method, headers, signal, body: isJson ? JSON.stringify(body) : body };
+    const response = await fetch(withQuery(address, query), options).catch(unreachable);
+    if (!response.ok) throw await refusal(response);
+    return response;
+  }
+
+  const send = (method) => (address, body, query) => request(method, address, { body, query }).then(readJson);
+
+  return {
+    request,
+    get: (address, query) => request("GET", address, { query }).then(readJson),
+    post: send("POST"),
+    put: send("PUT"),
+    patch: send("PATCH"),
+    delete: send("DELETE"),
+  };
+}

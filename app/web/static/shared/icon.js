@@ -1,0 +1,23 @@
+import { html } from "./preact.js";
+
+const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18";
+
+// Strokes on a 24 by 24 grid.
+const SHAPES = {
+  back: "M19 12H5m6-6l-6 6l6 6",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  clock: `${RING}M12 7.5V12l3 2`,
+  close: "M6 6l12 12M18 6L6 18",
+  danger: `${RING}M9 9l6 6m0-6l-6 6`,
+  flag: "M6 21V4h12l-2.5 4.5L18 13H6",
+  forward: "M5 12h14m-6-6l6 6l-6 6",
+  info: `${RING}M12 11v5.5m0-9v.01`,
+  link: "M10 14l4-4m-3.5-3l1.3-1.3a4.6 4.6 0 0 1 6.5 6.5L17 13.5m-3.5 3.5l-1.3 1.3a4.6 4.6 0 0 1-6.5-6.5L7 10.5",
+  success: `${RING}M8 12.3l2.8 2.8L16 9.5`,
+  warning: "M12 4l9.5 16h-19zm0 6v4.5m0 2.7v.01",
+};
+
+/** Decoration only: the words beside an icon carry its meaning. */
+export function Icon({ name }) {
+  return html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${SHAPES[name]} /></svg>`;
+}
