@@ -1,0 +1,36 @@
+"""Typed values as text, and text that a spreadsheet must not take for a formula."""
+
+import datetime
+import re
+
+_LARGEST_WHOLE_FLOAT = 1e21
+
+# Leading apostrophes count, so that guarding can be undone without doubt.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+def as_text(value: object) -> str:
+    """Write a workbook's or an SPSS file's value as its owner saw it: 3, not 3.0."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return "TRUE" if value else "FALSE"
+        case float() if value.is_integer() and abs(value) < _LARGEST_WHOLE_FLOAT:
+            return str(int(value))
+        case datetime.datetime() if value.time() == datetime.time():
+            return str(value.date())
+        case _:
+            return str(value)
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. A number such as -9 is safe as it is."""
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard(text[1:]) == text else text

@@ -1,0 +1,137 @@
+"""A file as named columns and numbered rows of text."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from app.tabular.names import key
+
+# A row's number, as a spreadsheet or a text editor would show it, and its cells.
+Row = tuple[int, list[str]]
+# Reads the rows from the start each time it is called, so that no file is held as a list of rows.
+RowSource = Callable[[], Iterator[Row]]
+Tiers = Sequence[Collection[str]]
+
+HEAD_ROWS = 1000
+_SHORTEST_PREFIX = 20
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    # The question's wording, where a survey tool exports it beside the name.
+    label: str = ""
+    # The survey tool marked this column as free text.
+    open_ended: bool = False
+    # From an SPSS file: the number behind each value label that the cells show.
+    values: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    source: RowSource
+    format: str
+    header_rows: int = 0
+    title_rows: int = 0
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        check_width(len(self.columns))
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def rows(self, on_problem: Callable[[int, str], None] | None = None) -> Iterator[Row]:
+        """Yield the data rows, each as wide as the header. Empty rows are left out.
+
+        A row with more cells than the header is passed to `on_problem`, or raises if there is none.
+        """
+        width = len(self.columns)
+        most = min(MAX_ROWS, MAX_CELLS // width)
+        for count, (number, cells) in enumerate(self.source()):
+            if count >= most:
+                raise FileLimitError(f"The file has more than {most:,} rows. Split it into several files.")
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    problem = _too_wide(len(cells), width)
+                    if on_problem is None:
+                        raise FileError(f"Row {number}: {problem}")
+                    on_problem(number, problem)
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
+            if "".join(cells).strip():
+                yield number, cells
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows: enough to tell what a column holds."""
+        return list(islice(self.rows(lambda number, problem: None), HEAD_ROWS))
+
+    def filled(self, index: int) -> list[str]:
+        """The cells of one column that are not blank, from the first rows."""
+        return [cell for _, cells in self.head if (cell := cells[index].strip())]
+
+    def index(self, name: str) -> int:
+        """Find the column that a user named: by its name, its wording or its position from 1."""
+        wanted = key(name)
+        is_long = len(wanted) >= _SHORTEST_PREFIX
+        tests: list[Callable[[Column], bool]] = [
+            lambda column: column.name == name.strip(),
+            lambda column: bool(wanted) and key(column.name) == wanted,
+            lambda column: bool(wanted) and key(column.label) == wanted,
+            lambda column: is_long and key(column.name).startswith(wanted),
+        ]
+        for test in tests:
+            found = [index for index, column in enumerate(self.columns) if test(column)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise FileError(f"{listing([name])} could be {self.quote(found)}. Give the exact name.")
+        if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= len(self.columns):
+            return int(name) - 1
+        raise FileError(
+            f"The file has no column {listing([name])}. Its columns are {listing(self.names, 30)}."
+        )
+
+    def usual(self, tiers: Tiers, taken: Collection[int | None] = ()) -> list[int]:
+        """The columns that bear one of the usual names, from the first tier that has any."""
+        keys = [{key(column.name), key(column.label)} for column in self.columns]
+        for tier in tiers:
+            found = [i for i, names in enumerate(keys) if i not in taken and not names.isdisjoint(tier)]
+            if found:
+                return found
+        return []
+
+    def choose(
+        self, role: str, name: str | None, tiers: Tiers, taken: Collection[int | None] = ()
+    ) -> int | None:
+        """The column named for a role, or else the only one with a usual name for it, or else None."""
+        if name:
+            return self.index(name)
+        found = self.usual(tiers, taken)
+        if len(found) > 1:
+            raise FileError(f"The {role} could be in {self.quote(found)}. Name the {role} column.")
+        return found[0] if found else None
+
+    def quote(self, indexes: Collection[int]) -> str:
+        return listing(self.columns[index].name for index in indexes)
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise FileLimitError(f"The file has more than {MAX_COLUMNS:,} columns. Keep those that you need.")
+
+
+def _too_wide(cells: int, width: int) -> str:
+    return (
+        f"It has {cells} cells, but the header has {width}. "
+        "Put quotes around a text that holds the separator, or give every column a name."
+    )

@@ -1,0 +1,37 @@
+"""Bytes as lines of text."""
+
+import io
+from collections.abc import Iterator
+
+import chardet
+
+from app.tabular.errors import FileError, listing
+
+
+def detect_encoding(data: bytes) -> str:
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data),
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
+
+
+def lines(data: bytes, encoding: str) -> Iterator[str]:
+    """Decode a little at a time. Lines keep their ends, and the first loses its byte-order mark."""
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    except (LookupError, ValueError):
+        raise FileError(
+            f"{listing([encoding])} is not an encoding. Try utf-8, utf-16 or windows-1252."
+        ) from None
+    try:
+        yield stream.readline().removeprefix("\ufeff")
+        yield from stream
+    except UnicodeError:
+        raise FileError(
+            f"The file is not text in the encoding {encoding}. Save it as CSV (UTF-8) or xlsx, "
+            "or name its encoding."
+        ) from None
