@@ -1,0 +1,166 @@
+"""Explicit transactions and named locks, on SQLite or PostgreSQL."""
+
+import sqlite3
+import threading
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session
+
+from app.errors import Invalid
+
+_SQLITE_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+_SQLITE_BUSY_SECONDS = 60
+
+
+class Database(ABC):
+    """`read` gives one snapshot. `write` commits on leaving the block, before any response is sent."""
+
+    def __init__(self, url: URL, **engine_options: Any) -> None:
+        self.url = url
+        self.engine = create_engine(url, hide_parameters=True, **engine_options)
+        self._locks: dict[str, threading.Lock] = {}
+
+    @property
+    def location(self) -> str:
+        """Where the data lives, without any password."""
+        return self.url.set(query={}).render_as_string(hide_password=True)
+
+    def lookup(self) -> Connection:
+        """A connection outside any transaction, for single statements that read."""
+        return self.engine.connect()
+
+    @abstractmethod
+    def read(self) -> AbstractContextManager[Session]: ...
+
+    @abstractmethod
+    def write(self) -> AbstractContextManager[Session]: ...
+
+    @abstractmethod
+    def erase_deleted(self) -> None:
+        """Clear the space that deleted rows took up."""
+
+    @contextmanager
+    def exclusive(self, name: str) -> Iterator[None]:
+        """Hold a lock across transactions and processes. A process that dies lets go of it."""
+        with self._locks.setdefault(name, threading.Lock()), self._process_lock(name):
+            yield
+
+    @abstractmethod
+    def _process_lock(self, name: str) -> AbstractContextManager[object]: ...
+
+    def _session(self) -> Session:
+        return Session(self.engine, expire_on_commit=False)
+
+
+class Sqlite(Database):
+    def __init__(self, url: URL, file: Path) -> None:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+        super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
+        self.file = file
+        # SQLite's own waiting polls with growing sleeps; threads queue here instead.
+        self._writer = threading.Lock()
+        event.listen(self.engine, "connect", self._configure)
+
+    @staticmethod
+    def _configure(connection: sqlite3.Connection, _record: object) -> None:
+        # The driver's implicit BEGIN comes only at the first write, too late to guard the reads before it.
+        connection.isolation_level = None
+        for pragma in _SQLITE_PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    @property
+    def location(self) -> str:
+        return str(self.file)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self._session() as tx:
+            tx.connection().exec_driver_sql("BEGIN")
+            yield tx
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with self._writer, self._session() as tx:
+            tx.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            yield tx
+            tx.commit()
+
+    def erase_deleted(self) -> None:
+        with self._writer, self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _process_lock(self, name: str) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        return FileLock(self.file.with_name(f"{self.file.name}-locks") / name)
+
+
+class Postgres(Database):
+    def __init__(self, url: URL) -> None:
+        connect_args = {"connect_timeout": 5}
+        # Four workers stay under PostgreSQL's default of 100 connections.
+        super().__init__(url, pool_size=12, max_overflow=0, pool_pre_ping=True, connect_args=connect_args)
+        # A lock's holder also needs a pooled connection, so locks must not take from that pool.
+        self._unpooled = create_engine(
+            url, poolclass=NullPool, isolation_level="AUTOCOMMIT", connect_args=connect_args
+        )
+
+    def lookup(self) -> Connection:
+        return self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self._session() as tx:
+            tx.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            yield tx
+            # A rollback would make psycopg forget its prepared statements.
+            tx.commit()
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with self._session() as tx:
+            yield tx
+            tx.commit()
+
+    def erase_deleted(self) -> None:
+        with self._unpooled.connect() as connection:
+            connection.exec_driver_sql("VACUUM items, labels, answers")
+
+    @contextmanager
+    def _process_lock(self, name: str) -> Iterator[None]:
+        with self._unpooled.connect() as connection:
+            connection.execute(select(func.pg_advisory_lock(zlib.crc32(name.encode()))))
+            yield
+
+
+def open_database(address: str) -> Database:
+    mend = "Set BLINDPAIR_DATABASE_URL to sqlite:///path/to/file.db or postgresql://user:password@host/name."
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise Invalid(f"The database URL cannot be read. {mend}") from None
+    backend = url.get_backend_name()
+    if backend == "sqlite" and url.database and url.database != ":memory:":
+        file = Path(url.database).expanduser().resolve()
+        return Sqlite(url.set(database=str(file)), file)
+    if backend not in ("postgresql", "postgres"):
+        raise Invalid(f"Blindpair keeps its data in a SQLite file or in PostgreSQL. {mend}")
+    try:
+        return Postgres(url.set(drivername="postgresql+psycopg"))
+    except ImportError:
+        raise Invalid(
+            "PostgreSQL needs its driver. In the checkout, run: pip install '.[postgres]'"
+        ) from None

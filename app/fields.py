@@ -1,0 +1,57 @@
+"""The field types that request bodies share."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+
+from app import limits
+
+_CONTROL = r"\x00-\x1f\x7f"
+ID_PATTERN = rf"^[^/{_CONTROL}]+$"
+PLAIN_PATTERN = rf"^[^{_CONTROL}]+$"
+
+
+class Body(BaseModel):
+    """A misspelt field is refused, never ignored. A number is taken for the text that spells it."""
+
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+def _fits_in_a_url(name: str) -> str:
+    if not name.strip(". "):
+        raise ValueError("an id needs more than dots and spaces")
+    return name
+
+
+def _within_depth(value: Any, depth: int = limits.JSON_DEPTH) -> Any:
+    if depth == 0:
+        raise ValueError(f"JSON may be nested {limits.JSON_DEPTH} levels deep; flatten it")
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, dict | list):
+            _within_depth(inner, depth - 1)
+    return value
+
+
+Id = Annotated[
+    str,
+    StringConstraints(min_length=1, max_length=limits.ID_CHARACTERS, pattern=ID_PATTERN),
+    AfterValidator(_fits_in_a_url),
+]
+PlainId = Annotated[
+    str, StringConstraints(min_length=1, max_length=limits.ITEM_ID_CHARACTERS, pattern=PLAIN_PATTERN)
+]
+"""The id of an item, question or code, which is never part of a path and so may hold a slash."""
+Name = Annotated[str, StringConstraints(min_length=1, max_length=limits.NAME_CHARACTERS)]
+Note = Annotated[str, StringConstraints(max_length=limits.NOTE_CHARACTERS)]
+LongText = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(_within_depth)]
+CodeValue = str | list[str]
+"""A code id, or a list of them for a multiple question."""

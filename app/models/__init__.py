@@ -1,0 +1,45 @@
+"""The tables. Machine labels, the draw and coders' work each have their own."""
+
+from app.models.base import Base
+from app.models.coding import (
+    DUE,
+    IS_LATEST_ANSWER,
+    RELEASED,
+    Answer,
+    Assignment,
+    PracticeAnswer,
+    PracticeItem,
+    Serving,
+    State,
+)
+from app.models.draw import SampleItem, Stratum
+from app.models.projects import AdminToken, AuditEntry, Codeframe, Item, Member, Project, Role
+from app.models.runs import Label, Run
+from app.models.samples import Adjudication, Look, Sample
+
+__all__ = [
+    "DUE",
+    "IS_LATEST_ANSWER",
+    "RELEASED",
+    "Adjudication",
+    "AdminToken",
+    "Answer",
+    "Assignment",
+    "AuditEntry",
+    "Base",
+    "Codeframe",
+    "Item",
+    "Label",
+    "Look",
+    "Member",
+    "PracticeAnswer",
+    "PracticeItem",
+    "Project",
+    "Role",
+    "Run",
+    "Sample",
+    "SampleItem",
+    "Serving",
+    "State",
+    "Stratum",
+]
