@@ -1,0 +1,1 @@
+"""What every route shares: access checks, error bodies and field types."""

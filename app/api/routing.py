@@ -1,0 +1,132 @@
+"""Routers that check who is calling before they read a byte of the body."""
+
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from sqlalchemy.orm import Session
+
+from app import limits
+from app.auth.access import Caller, authorise
+from app.db.database import Database
+from app.errors import TooLarge
+from app.fields import ID_PATTERN, PLAIN_PATTERN
+from app.models import Project, Role
+from app.projects.service import change_project, load_project
+from app.settings import Settings
+
+PROJECT = "/api/projects/{project}"
+SAMPLE = PROJECT + "/samples/{sample}"
+
+PathId = Annotated[str, Path(pattern=ID_PATTERN)]
+QueryId = Annotated[str | None, Query(pattern=PLAIN_PATTERN)]
+Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS, description="The most rows in a page.")]
+Cursor = Annotated[str | None, Query(pattern="^[A-Za-z0-9_-]*$", description="The page before gives it.")]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a route is given: the caller, and transactions on the project that its path names."""
+
+    db: Database
+    settings: Settings
+    caller: Caller
+    request: Request
+
+    @contextmanager
+    def read(self) -> Iterator[tuple[Session, Project]]:
+        with self.db.read() as tx:
+            yield tx, load_project(tx, self.caller.project_pk)
+
+    @contextmanager
+    def write(self) -> Iterator[tuple[Session, Project]]:
+        with self.db.write() as tx:
+            yield tx, change_project(tx, self.caller.project_pk, self.caller.name)
+
+    @property
+    def base_url(self) -> str:
+        return str(self.settings.public_url or self.request.base_url)
+
+
+async def _context(request: Request) -> Context:
+    return Context(request.app.state.db, request.app.state.settings, request.state.caller, request)
+
+
+Call = Annotated[Context, Depends(_context)]
+
+
+class _BoundedRequest(Request):
+    most_bytes: int
+
+    def refuse_above_limit(self, size: int) -> None:
+        if size > self.most_bytes:
+            raise TooLarge(
+                f"The request is over this route's limit of {self.most_bytes // limits.MEGABYTE} MB. "
+                "Send it in smaller parts."
+            )
+
+    async def stream(self) -> AsyncGenerator[bytes]:
+        size = 0
+        async for chunk in super().stream():
+            size += len(chunk)
+            self.refuse_above_limit(size)
+            yield chunk
+
+    async def json(self) -> Any:
+        # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
+        return orjson.loads(await self.body())
+
+
+def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES) -> APIRouter:
+    """A router whose routes only these roles reach, and members only within their own project."""
+
+    class Guarded(APIRoute):
+        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+            handle = super().get_route_handler()
+
+            async def guard(request: Request) -> Response:
+                bounded = _BoundedRequest(request.scope, request.receive)
+                bounded.most_bytes = most_bytes
+                bounded.state.caller = await run_in_threadpool(_identify, request, roles)
+                bounded.refuse_above_limit(int(request.headers.get("content-length", 0)))
+                try:
+                    return await handle(bounded)
+                except Exception as error:
+                    # FastAPI turns whatever interrupts the reading of a body into a bare 400.
+                    if isinstance(error.__cause__, TooLarge | OSError):
+                        raise error.__cause__ from None
+                    raise
+
+            return guard
+
+    return APIRouter(prefix=prefix, tags=[tag], route_class=Guarded, generate_unique_id_function=operation_id)
+
+
+def operation_id(route: APIRoute) -> str:
+    """The function's name, which stays the same if the path changes."""
+    return route.name
+
+
+def _identify(request: Request, roles: tuple[Role, ...]) -> Caller:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    state = request.app.state
+    return authorise(
+        state.db,
+        token.strip() if scheme.lower() == "bearer" else "",
+        admin_token=state.settings.admin_token,
+        roles=roles,
+        project=request.path_params.get("project"),
+    )
+
+
+def for_leads(prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES) -> APIRouter:
+    return router_for(Role.ADMIN, Role.LEAD, prefix=prefix, tag=tag, most_bytes=most_bytes)
+
+
+def for_leads_and_submitters(prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES) -> APIRouter:
+    return router_for(Role.ADMIN, Role.LEAD, Role.SUBMITTER, prefix=prefix, tag=tag, most_bytes=most_bytes)

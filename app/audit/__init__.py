@@ -1,0 +1,1 @@
+"""The append-only log of what could bear on a study's blindness."""

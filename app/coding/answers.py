@@ -1,0 +1,124 @@
+"""Saving a coder's answer, skip or revision."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from app.coding.progress import own_progress
+from app.coding.queue import LAPSED, Coder, lock_coder
+from app.coding.schemas import AnswerIn, Saved
+from app.db.types import now
+from app.errors import Conflict, NotFound
+from app.models.coding import IS_LATEST_ANSWER, RELEASED, Answer, Assignment, Serving, State
+from app.models.projects import Codeframe
+from app.models.samples import Sample
+from app.projects.choices import check_choices
+from app.projects.codeframes import parse_questions
+
+SKIPS_TO_DROP = 3
+"""An item that this many coders have skipped is offered no more."""
+
+Keys = dict[str, int | datetime]
+
+_SERVED = (
+    select(Serving.sample_pk, Serving.position, Codeframe.questions)
+    .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
+    .join(
+        Codeframe,
+        (Codeframe.project_pk == Sample.project_pk) & (Codeframe.version == Sample.codeframe_version),
+    )
+    .where(Serving.coder_pk == bindparam("coder"), Serving.assignment == bindparam("assignment"))
+)
+_ON_ITEM = (Answer.sample_pk == bindparam("sample")) & (Answer.position == bindparam("place"))
+_PREVIOUS = (
+    select(Answer.given, Answer.note, Answer.flagged)
+    .where(_ON_ITEM, Answer.coder_pk == bindparam("coder"))
+    .order_by(Answer.pk.desc())
+    .limit(1)
+)
+_COUNT_IN_SAMPLE = (
+    update(Sample)
+    .where(Sample.pk == bindparam("sample"), Sample.closed_at.is_(None))
+    .values(revision=Sample.revision + 1)
+)
+_PLACES = (Assignment.sample_pk == bindparam("sample")) & (Assignment.position == bindparam("place"))
+_FROZEN = select(Assignment.frozen).where(_PLACES).limit(1)
+_OWN_PLACE = update(Assignment).where(_PLACES, Assignment.coder_pk == bindparam("coder"), ~Assignment.frozen)
+_ANSWERED = {"state": State.ANSWERED, "coder_pk": bindparam("coder"), "held_until": None}
+_FILL_OWN_PLACE = _OWN_PLACE.values(_ANSWERED)
+_OPEN_PLACE = (
+    select(Assignment.pk)
+    .where(_PLACES, ~Assignment.frozen, Assignment.state.in_((State.FREE, State.DROPPED)) | LAPSED)
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
+_SKIPS_BY_OTHERS = select(func.count()).where(
+    _ON_ITEM, Answer.coder_pk != bindparam("coder"), Answer.skipped, IS_LATEST_ANSWER
+)
+_APPEND = insert(Answer)
+
+
+def save_answer(
+    db: Connection, coder: Coder, assignment: str, answer: AnswerIn, *, undo_seconds: float | None
+) -> Saved:
+    """`undo_seconds` limits revisions to the last answer, for a coder who has access to machine labels."""
+    lock_coder(db, coder)
+    served = db.execute(_SERVED, {"coder": coder.pk, "assignment": assignment}).first()
+    if served is None:
+        raise NotFound("You were not given this assignment. Get one from POST /api/coding/next.")
+    given = check_choices(parse_questions(served.questions), answer.answers)
+    content = {"given": given, "note": answer.note or None, "flagged": answer.flagged}
+    keys: Keys = {"coder": coder.pk, "sample": served.sample_pk, "place": served.position}
+    previous = db.execute(_PREVIOUS, keys).mappings().first()
+    if previous != content:
+        if not db.execute(_COUNT_IN_SAMPLE, keys).rowcount:
+            raise Conflict(
+                "The sample has been closed, so this answer was not saved. Ask the lead to reopen it."
+            )
+        if previous is not None and undo_seconds is not None:
+            _check_undo(db, coder, keys, undo_seconds)
+        skipped = all(choice is None for choice in given.values())
+        (_release_place if skipped else _fill_place)(db, keys)
+        place = {"sample_pk": served.sample_pk, "position": served.position, "assignment": assignment}
+        db.execute(
+            _APPEND, {**place, **content, "coder_pk": coder.pk, "skipped": skipped, "seconds": answer.seconds}
+        )
+    return Saved(assignment=assignment, progress=own_progress(db, coder.keys))
+
+
+def _fill_place(db: Connection, keys: Keys) -> None:
+    """A coder whose hold passed to someone else takes any place on the item that is still open."""
+    if db.execute(_FILL_OWN_PLACE, keys).rowcount:
+        return
+    _refuse_if_frozen(db, keys)
+    place = db.scalar(_OPEN_PLACE, {**keys, "now": now()})
+    if place is None:
+        raise Conflict(
+            "This item has passed to another coder, so this answer is not needed. Go on to the next."
+        )
+    db.execute(update(Assignment).where(Assignment.pk == place).values(_ANSWERED), {"coder": keys["coder"]})
+
+
+def _release_place(db: Connection, keys: Keys) -> None:
+    _refuse_if_frozen(db, keys)
+    last_chance = db.execute(_SKIPS_BY_OTHERS, keys).scalar_one() + 1 >= SKIPS_TO_DROP
+    db.execute(_OWN_PLACE.values({**RELEASED, "state": State.DROPPED} if last_chance else RELEASED), keys)
+
+
+def _refuse_if_frozen(db: Connection, keys: Keys) -> None:
+    if db.scalar(_FROZEN, keys):
+        raise Conflict("Answers on this item can no longer be changed. Tell the lead what you would change.")
+
+
+def _check_undo(db: Connection, coder: Coder, keys: Keys, seconds: float) -> None:
+    """Timed from the first answer on the item, so that one change cannot buy time for the next."""
+    own = Answer.coder_pk == coder.pk
+    first_pk, first_at = db.execute(
+        select(func.min(Answer.pk), func.min(Answer.at)).where(own, _ON_ITEM), keys
+    ).one()
+    moved_on = db.scalar(select(Answer.pk).where(own, Answer.pk > first_pk, ~_ON_ITEM).limit(1), keys)
+    if moved_on or (now() - first_at).total_seconds() > seconds:
+        raise Conflict(
+            f"A lead's own coder link can change only its last answer, within {seconds:g} seconds. "
+            "Use the review to settle this item."
+        )

@@ -1,0 +1,85 @@
+from typing import Annotated
+
+from fastapi import Path, Response
+
+from app import limits
+from app.api.routing import Call, Context, Cursor, Limit, PathId, router_for
+from app.coding import answers, own_work, practice, queue
+from app.coding.queue import Coder, NothingNow
+from app.coding.schemas import (
+    AnswerIn,
+    Brief,
+    NextItem,
+    OwnAnswers,
+    PracticeAnswerIn,
+    PracticeResult,
+    PracticeRound,
+    Questions,
+    Saved,
+)
+from app.models.projects import Role
+from app.projects.codeframes import questions_of
+from app.projects.service import load_project
+
+coders = router_for(Role.CODER, prefix="/api/coding", tag="coding", most_bytes=limits.CODER_BODY_BYTES)
+routers = [coders]
+
+_NONE = {"description": "No item for now. Retry-After is set if others hold items that may come free."}
+
+
+def _coder(call: Context) -> Coder:
+    return Coder(call.caller.member_pk, call.caller.project_pk)
+
+
+def _undo_seconds(call: Context) -> float | None:
+    return call.settings.undo_seconds if call.caller.is_lead else None
+
+
+@coders.post("/next", summary="Get the next item", response_model=NextItem, responses={204: _NONE})
+def next_item(call: Call) -> NextItem | Response:
+    """The same one until it is answered. Calling again renews the hold."""
+    with call.db.write() as tx:
+        found = queue.next_item(tx.connection(), _coder(call), call.settings.hold_seconds)
+    if isinstance(found, NothingNow):
+        return Response(None, 204, {"Retry-After": str(found.retry_after)} if found.retry_after else None)
+    return found
+
+
+@coders.put("/assignments/{assignment}", summary="Answer, skip or revise")
+def save_answer(assignment: PathId, body: AnswerIn, call: Call) -> Saved:
+    """Safe to repeat. When every question is null, the item goes to another coder."""
+    with call.db.write() as tx:
+        return answers.save_answer(
+            tx.connection(), _coder(call), assignment, body, undo_seconds=_undo_seconds(call)
+        )
+
+
+@coders.get("/brief", summary="Read the instructions and one's own progress")
+def get_brief(call: Call) -> Brief:
+    with call.read() as (tx, project):
+        return own_work.brief(tx, project, _coder(call), call.settings.hold_seconds, _undo_seconds(call))
+
+
+@coders.get("/codeframes/{version}", summary="Read the questions and their codes")
+def get_questions(version: Annotated[int, Path(ge=1)], call: Call) -> Questions:
+    with call.read() as (tx, project):
+        return Questions(version=version, questions=list(questions_of(tx, project, version).values()))
+
+
+@coders.get("/answers", summary="List one's own answers")
+def list_own_answers(call: Call, limit: Limit = 50, cursor: Cursor = None) -> OwnAnswers:
+    with call.read() as (tx, project):
+        return own_work.own_answers(tx, project, _coder(call), limit, cursor)
+
+
+@coders.get("/practice", summary="Get the practice round")
+def get_practice_round(call: Call) -> PracticeRound:
+    with call.read() as (tx, project):
+        return practice.practice_round(tx, project, _coder(call))
+
+
+@coders.put("/practice/{task}", summary="Try a practice item, and see the lead's answer")
+def try_practice_item(task: PathId, body: PracticeAnswerIn, call: Call) -> PracticeResult:
+    with call.db.write() as tx:
+        project = load_project(tx, call.caller.project_pk)
+        return practice.try_practice_item(tx, project, _coder(call), task, body.answers)

@@ -1,0 +1,107 @@
+"""All that a coder ever receives."""
+
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+
+from app import limits
+from app.fields import Body, CodeValue, Note, Reply
+from app.projects.schemas import Question
+
+Choices = Annotated[dict[str, CodeValue | None], Field(max_length=limits.QUESTIONS)]
+
+
+class Progress(Reply):
+    """A coder's own counts in the open samples. Nothing here depends on anyone else's work."""
+
+    answered: int
+    skipped: int
+    share: int
+    """Their part of the work, if all coders do the same amount."""
+    most: int
+    """The most items that they could be asked for."""
+
+
+class PracticeProgress(Reply):
+    total: int
+    done: int
+
+
+class Brief(Reply):
+    project: str
+    instructions: str
+    coder: str
+    undo_seconds: float | None
+    """Set for a lead's own coder link, which can change only its last answer, within this time."""
+    hold_seconds: float
+    practice: PracticeProgress
+    progress: Progress
+
+
+class Questions(Reply):
+    version: int
+    questions: list[Question]
+
+
+class Shown(Reply):
+    text: str
+    context: dict[str, Any]
+    codeframe: int
+    """The version of the codeframe to answer in."""
+
+
+class NextItem(Shown):
+    assignment: str
+    progress: Progress
+
+
+class AnswerIn(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"answers": {"reason": "price"}}]})
+
+    answers: Choices
+    """For every question: a code, a list of codes, or null to skip it."""
+    note: Note | None = None
+    flagged: bool = False
+    seconds: float | None = Field(default=None, ge=0, le=1e9)
+    """The time spent on the item."""
+
+
+class Saved(Reply):
+    assignment: str
+    progress: Progress
+
+
+class OwnAnswer(Shown):
+    assignment: str
+    answers: Choices
+    note: str | None
+    flagged: bool
+
+
+class OwnAnswers(Reply):
+    answers: list[OwnAnswer]
+    """Newest first."""
+    next_cursor: str | None
+
+
+class PracticeAnswerIn(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"answers": {"reason": "price"}}]})
+
+    answers: Choices
+
+
+class PracticeResult(Reply):
+    answers: Choices
+    expected: Choices
+    """The lead's answers."""
+    feedback: str
+
+
+class PracticeTask(Shown):
+    id: str
+    result: PracticeResult | None
+    """Null until the coder has tried it."""
+
+
+class PracticeRound(Reply):
+    items: list[PracticeTask]

@@ -1,0 +1,54 @@
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from app import limits
+from app.fields import Body, JsonObject, LongText, PlainId, Reply
+
+
+class ItemIn(Body):
+    id: PlainId
+    text: LongText
+    context: JsonObject | None = None
+    """Shown to coders beside the text."""
+    meta: JsonObject | None = None
+    """Never shown to coders or submitters."""
+
+
+class ItemsIn(Body):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"items": [{"id": "007", "text": "Too dear", "meta": {"wave": 1}}]}]}
+    )
+
+    items: list[ItemIn] = Field(max_length=limits.ROWS_PER_CALL, fail_fast=True)
+
+
+class ItemsAdded(Reply):
+    added: int = 0
+    unchanged: int = 0
+    """Items that were already stored with the same content."""
+
+
+class ItemOut(Reply):
+    id: str
+    text: str
+    context: dict[str, Any]
+    meta: dict[str, Any] | None
+    """Null for a submitter, since it may hold human answers."""
+
+
+class ItemPage(Reply):
+    items: list[ItemOut]
+    next_cursor: str | None
+
+
+class ContextIn(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"context": ["product"]}]})
+
+    context: list[str]
+    """The columns that coders see. All others are hidden."""
+
+
+class Columns(Reply):
+    context: list[str]
+    meta: list[str]

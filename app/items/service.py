@@ -1,0 +1,116 @@
+"""Storing and listing items."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from app.db.bulk import chunks, insert_rows
+from app.db.pages import FIRST, cursor_key, page
+from app.db.types import to_json
+from app.errors import Conflict, Invalid, quoted
+from app.items.batches import Batch
+from app.items.context import note_columns, visible_context
+from app.items.schemas import ItemOut, ItemPage, ItemsAdded
+from app.models import Item, Project
+
+_COLUMNS = ("project_pk", "number", "id", "text", "context", "meta")
+
+
+class NewItem(NamedTuple):
+    id: str
+    text: str
+    context: dict[str, Any]
+    meta: dict[str, Any]
+
+
+def add_items(batch: Batch, items: Iterable[NewItem]) -> ItemsAdded:
+    """Store the items that are new. One whose id is taken by other content stops the whole batch."""
+    result = ItemsAdded()
+    context: dict[str, Any] = {}
+    meta: dict[str, Any] = {}
+    for chunk in chunks(items):
+        with batch.db.read() as tx:
+            new = new_among(tx, batch.project, chunk)
+        rows = []
+        for number, item in enumerate(new, batch.item_count):
+            context |= item.context
+            meta |= item.meta
+            stored = (item.text.encode(), to_json(item.context), to_json(item.meta))
+            rows.append((batch.project.pk, number, item.id, *stored))
+        if rows:
+            with batch.write() as tx:
+                insert_rows(tx, Item, _COLUMNS, rows)
+        batch.item_count += len(new)
+        result.added += len(new)
+        result.unchanged += len(chunk) - len(new)
+    batch.last_steps.append(lambda _tx, project: note_columns(project, context, meta))
+    return result
+
+
+def new_among(tx: Session, project: Project, chunk: list[NewItem]) -> list[NewItem]:
+    """The items of one chunk that are not stored yet, each once."""
+    query = select(Item.id, Item.text, Item.context, Item.meta).where(_having(project, [i.id for i in chunk]))
+    known = {row.id: NewItem(*row) for row in tx.connection().execute(query)}
+    stored = len(known)
+    if clashes := [item.id for item in chunk if known.setdefault(item.id, item) != item]:
+        raise Conflict(
+            f"The item id {quoted(dict.fromkeys(clashes))} is already used with another text, context or "
+            "meta. Give a changed item a new id. Nothing was stored."
+        )
+    return list(known.values())[stored:]
+
+
+def numbers_of(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
+    """Each id's number among the first `item_count` items. An unknown id is an error."""
+    numbers: dict[str, int] = {}
+    for chunk in chunks(ids):
+        rows = tx.connection().execute(select(Item.id, Item.number).where(_having(project, chunk)))
+        numbers |= {item_id: number for item_id, number in rows if number < item_count}
+    if unknown := [item_id for item_id in dict.fromkeys(ids) if item_id not in numbers]:
+        raise Invalid(
+            f"The project has no item {quoted(unknown)}. Import the items first, or correct the ids. "
+            "Nothing was stored.",
+            field="item",
+        )
+    return numbers
+
+
+def items_by_number(tx: Session, project: Project, numbers: Iterable[int]) -> dict[int, Item]:
+    query = select(Item).filter_by(project_pk=project.pk)
+    return {
+        item.number: item
+        for chunk in chunks(numbers)
+        for item in tx.scalars(query.where(Item.number.in_(chunk)))
+    }
+
+
+def list_items(
+    tx: Session,
+    project: Project,
+    limit: int,
+    cursor: str | None,
+    *,
+    with_meta: bool,
+    only: Iterable[ColumnElement[bool]] = (),
+) -> ItemPage:
+    query = select(Item.number, Item.id, Item.text, Item.context, Item.meta).where(
+        Item.project_pk == project.pk,
+        Item.number > cursor_key(cursor, FIRST),
+        Item.number < project.item_count,
+        *only,
+    )
+    found = tx.connection().execute(query.order_by(Item.number).limit(limit + 1)).all()
+    rows, next_cursor = page(found, limit, lambda row: row.number)
+    items = [
+        ItemOut(id=item_id, text=text, context=context, meta=meta)
+        if with_meta
+        else ItemOut(id=item_id, text=text, context=visible_context(project, context, meta), meta=None)
+        for _, item_id, text, context, meta in rows
+    ]
+    return ItemPage(items=items, next_cursor=next_cursor)
+
+
+def _having(project: Project, ids: list[str]) -> ColumnElement[bool]:
+    return (Item.project_pk == project.pk) & Item.id.in_(ids)

@@ -1,0 +1,70 @@
+"""Putting the application together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from fastapi import FastAPI
+
+from app import __version__
+from app.api import health
+from app.api.headers import SecurityHeaders
+from app.api.openapi import describe
+from app.api.polling import Replies
+from app.api.problems import handle_errors
+from app.audit import routes as audit
+from app.auth import routes as auth
+from app.coding import routes as coding
+from app.db.database import open_database
+from app.db.migrate import migrate
+from app.items import routes as items
+from app.practice import routes as practice
+from app.projects import routes as projects
+from app.runs import routes as runs
+from app.samples import routes as samples
+from app.settings import Settings
+from app.web.routes import serve_pages
+
+# Routes are tried in this order, so the coders' come first.
+_FEATURES = (
+    coding,
+    samples,
+    projects,
+    items,
+    runs,
+    auth,
+    practice,
+    audit,
+    health,
+)
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    db = open_database(settings.database_url)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        migrate(db)
+        yield
+        db.engine.dispose()
+
+    app = FastAPI(
+        title="Blindpair",
+        version=__version__,
+        description="Blind double coding, to find out whether machine labels can be trusted.",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.settings, app.state.db, app.state.replies = settings, db, Replies()
+    app.openapi = partial(describe, app)  # type: ignore[method-assign]
+    app.add_middleware(SecurityHeaders)
+    handle_errors(app, db)
+    for feature in _FEATURES:
+        for router in feature.routers:
+            # include_router would build every route a second time, and each already has its full path.
+            app.router.routes.extend(router.routes)
+    serve_pages(app)
+    return app

@@ -1,0 +1,1 @@
+"""The lead's side of the practice round."""

@@ -1,0 +1,21 @@
+from app.api.routing import PROJECT, Call, for_leads
+from app.items.batches import project_lock
+from app.practice import service
+from app.practice.schemas import PracticeIn, PracticeOut
+
+leads = for_leads(f"{PROJECT}/practice", "practice")
+routers = [leads]
+
+
+@leads.get("", summary="Read the practice round, and how each coder did")
+def get_practice(call: Call) -> PracticeOut:
+    with call.read() as (tx, project):
+        return service.describe(tx, project)
+
+
+@leads.put("", summary="Set the practice round")
+def set_practice(body: PracticeIn, call: Call) -> PracticeOut:
+    """Its items are kept out of every sample, even if they are later taken off the list."""
+    with project_lock(call.db, call.caller.project_pk), call.write() as (tx, project):
+        service.set_practice(tx, project, body)
+        return service.describe(tx, project)

@@ -1,0 +1,67 @@
+from typing import Annotated
+
+from fastapi import Query
+
+from app.api.routing import PROJECT, Call, for_leads, for_leads_and_submitters, router_for
+from app.items.batches import project_lock
+from app.models import Role
+from app.projects import codeframes, service
+from app.projects.schemas import (
+    CodeframeIn,
+    Codeframes,
+    CodeframeSaved,
+    ProjectChange,
+    ProjectIn,
+    ProjectOut,
+    Projects,
+)
+
+admin = router_for(Role.ADMIN, prefix="/api/projects", tag="projects")
+readers = for_leads_and_submitters("/api/projects", "projects")
+leads = for_leads(PROJECT, "projects")
+routers = [admin, readers, leads]
+
+
+@admin.post("", summary="Create a project")
+def create_project(body: ProjectIn, call: Call) -> ProjectOut:
+    with call.db.exclusive("projects"), call.db.write() as tx:
+        return service.describe(tx, service.create_project(tx, body))
+
+
+@readers.get("", summary="List the projects that this token reaches")
+def list_projects(call: Call) -> Projects:
+    with call.db.read() as tx:
+        return Projects(projects=service.list_projects(tx, only=call.caller.project))
+
+
+@readers.get("/{project}", summary="Read a project and its current codeframe")
+def get_project(call: Call) -> ProjectOut:
+    with call.read() as (tx, project):
+        return service.describe(tx, project)
+
+
+@readers.get("/{project}/codeframes", summary="List every version of the codeframe")
+def list_codeframes(call: Call) -> Codeframes:
+    with call.read() as (tx, project):
+        return Codeframes(codeframes=codeframes.list_versions(tx, project))
+
+
+@leads.patch("", summary="Change a project's name or instructions")
+def edit_project(body: ProjectChange, call: Call) -> ProjectOut:
+    with call.write() as (tx, project):
+        service.edit_project(project, body)
+        return service.describe(tx, project)
+
+
+@leads.put("/codeframe", summary="Save the codeframe")
+def save_codeframe(body: CodeframeIn, call: Call) -> CodeframeSaved:
+    """Correcting labels changes nothing else. Any other edit makes a new version; old results stay."""
+    with call.write() as (tx, project):
+        return codeframes.save(tx, project, body)
+
+
+@leads.delete("", summary="Delete a project and everything in it", status_code=204)
+def delete_project(name: Annotated[str, Query(description="The project's name, typed.")], call: Call) -> None:
+    with project_lock(call.db, call.caller.project_pk), call.write() as (tx, project):
+        service.delete_project(tx, project, name)
+    call.db.erase_deleted()

@@ -1,0 +1,71 @@
+"""Creating, finding and deleting projects."""
+
+import hashlib
+
+import orjson
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.errors import Conflict, Invalid, NotFound, quoted
+from app.models import Project
+from app.projects import codeframes
+from app.projects.schemas import ProjectChange, ProjectIn, ProjectOut, ProjectSummary
+
+
+def create_project(tx: Session, wanted: ProjectIn) -> Project:
+    digest = hashlib.sha256(orjson.dumps(wanted.model_dump(exclude_defaults=True))).hexdigest()
+    if project := tx.scalar(select(Project).filter_by(id=wanted.id)):
+        if project.request_digest != digest:
+            raise Conflict(
+                f"The project {quoted([wanted.id])} exists with other content. "
+                "Choose another id, or edit that project's codeframe.",
+                field="id",
+            )
+        return project
+    project = Project(id=wanted.id, name=wanted.name, instructions=wanted.instructions, request_digest=digest)
+    tx.add(project)
+    tx.flush()
+    codeframes.add_version(tx, project, wanted.questions, mapping={})
+    return project
+
+
+def load_project(tx: Session, pk: int, *, lock: bool = False) -> Project:
+    if project := tx.get(Project, pk, with_for_update={"key_share": True} if lock else None):
+        return project
+    raise NotFound("The project has been deleted.")
+
+
+def change_project(tx: Session, pk: int, actor: str) -> Project:
+    """Load a project to change it. Such changes take turns, and each makes cached figures out of date."""
+    project = load_project(tx, pk, lock=True)
+    project.revision += 1
+    tx.info["actor"] = actor
+    return project
+
+
+def list_projects(tx: Session, only: str | None) -> list[Project]:
+    query = select(Project).order_by(Project.pk)
+    return list(tx.scalars(query if only is None else query.filter_by(id=only)))
+
+
+def edit_project(project: Project, change: ProjectChange) -> None:
+    for field, value in change.model_dump(exclude_none=True).items():
+        setattr(project, field, value)
+
+
+def delete_project(tx: Session, project: Project, typed_name: str) -> None:
+    if typed_name != project.name:
+        raise Invalid(
+            f"To delete this project and all its answers, give its name, {quoted([project.name])}, exactly.",
+            field="name",
+        )
+    tx.expunge(project)
+    tx.execute(delete(Project).filter_by(pk=project.pk))
+
+
+def describe(tx: Session, project: Project) -> ProjectOut:
+    return ProjectOut(
+        **dict(ProjectSummary.model_validate(project)),
+        instructions=project.instructions,
+        questions=list(codeframes.questions_of(tx, project).values()),
+    )

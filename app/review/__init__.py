@@ -1,0 +1,1 @@
+"""Looking at coded items, and adjudicating disagreements."""

@@ -1,0 +1,1 @@
+"""Machine runs and their labels."""

@@ -1,0 +1,159 @@
+"""Storing a run's labels: matched to the codeframe, repeatable, and never silently changed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import delete, select, tuple_
+from sqlalchemy.orm import Session
+
+from app import limits
+from app.db.bulk import chunks, insert_rows
+from app.db.types import to_json
+from app.errors import Conflict, Invalid, quoted
+from app.items.batches import Batch
+from app.items.service import numbers_of
+from app.models import Label, Project, Run
+from app.projects.codeframes import pick_question, questions_of
+from app.projects.matching import Matcher
+from app.runs.mirrors import refuse_mirrors
+from app.runs.schemas import InvalidLabel, LabelIn, LabelsStored
+from app.runs.service import is_locked
+
+_COLUMNS = ("run_pk", "item", "question", "value", "raw", "confidence", "rationale", "batch")
+_MOST_LISTED = 1_000
+
+Key = tuple[int, str]
+"""An item's number and a question."""
+
+
+class NewLabel(NamedTuple):
+    item: str
+    question: str
+    said: Any
+    """What the machine said, as text or JSON. None is a failed call."""
+    confidence: float | None = None
+    rationale: str | None = None
+
+
+class Outcome(NamedTuple):
+    """A label's stored `value` and `raw`."""
+
+    value: str | None
+    raw: str | None
+
+    def repeats(self, stored: "Outcome") -> bool:
+        if self.raw is not None:
+            # The lead may have mapped the stored label since, but its raw text stays.
+            return stored.raw == self.raw
+        return stored.value == self.value if self.value is not None else stored == self
+
+
+def flatten(labels: Iterable[LabelIn]) -> Iterator[NewLabel]:
+    for row, label in enumerate(labels):
+        confidence = label.confidence
+        if not isinstance(confidence, dict):
+            confidence = dict.fromkeys(label.answers, confidence)
+        elif stray := confidence.keys() - label.answers.keys():
+            raise Invalid(
+                f"There is a confidence for {quoted(stray)} but no answer. Use the questions' ids for both.",
+                field=f"labels[{row}].confidence",
+            )
+        for question, said in label.answers.items():
+            yield NewLabel(label.item, question, said, confidence.get(question), label.rationale)
+
+
+def add_labels(batch: Batch, run: Run, labels: Iterable[NewLabel]) -> LabelsStored:
+    """Store labels in a batch, whose own items they may refer to."""
+    writer = _Writer(batch, run)
+    for chunk in chunks(labels):
+        writer.add(chunk)
+    batch.last_steps.append(writer.finish)
+    return writer.result
+
+
+class _Writer:
+    def __init__(self, batch: Batch, run: Run) -> None:
+        self.batch = batch
+        self.run = run
+        self.result = LabelsStored()
+        # A replaced label is a visible one, so it changes only in the batch's last transaction.
+        self.replacements: dict[Key, tuple[Outcome, NewLabel]] = {}
+        with batch.db.read() as tx:
+            self.questions = questions_of(tx, batch.project, run.codeframe_version)
+            self.locked = is_locked(tx, run)
+        self.matchers = {key: Matcher(question, self.questions) for key, question in self.questions.items()}
+
+    def add(self, chunk: list[NewLabel]) -> None:
+        with self.batch.db.read() as tx:
+            ids = [label.item for label in chunk]
+            numbers = numbers_of(tx, self.batch.project, ids, self.batch.item_count)
+            stored = self._stored(tx, list(numbers.values()))
+        new: dict[Key, tuple[Outcome, NewLabel]] = {}
+        for label in chunk:
+            key, outcome = (numbers[label.item], label.question), self._match(label)
+            sent_before = new.get(key) or self.replacements.get(key)
+            before, in_this_batch = (sent_before[0], True) if sent_before else stored.get(key, (None, False))
+            if before is None:
+                new[key] = (outcome, label)
+            elif outcome.repeats(before):
+                self.result.unchanged += 1
+            else:
+                self._check_replaceable(label, before, in_this_batch)
+                self.replacements[key] = (outcome, label)
+        self.result.added += len(new)
+        self.result.replaced = len(self.replacements)
+        if new:
+            rows = self._rows(new)
+            with self.batch.write() as tx:
+                insert_rows(tx, Label, _COLUMNS, rows)
+
+    def finish(self, tx: Session, project: Project) -> None:
+        for keys in chunks(self.replacements):
+            these = Label.item.in_({item for item, _ in keys}) & tuple_(Label.item, Label.question).in_(keys)
+            tx.connection().execute(delete(Label).where(Label.run_pk == self.run.pk, these))
+        insert_rows(tx, Label, _COLUMNS, self._rows(self.replacements))
+        refuse_mirrors(tx, project, self.run, complete=False)
+
+    def _match(self, label: NewLabel) -> Outcome:
+        if label.question not in self.matchers:
+            pick_question(self.questions, label.question, field=f"answers of the item {quoted([label.item])}")
+        if label.said is None:
+            self.result.failed += 1
+            return Outcome(None, None)
+        if (value := self.matchers[label.question].match(label.said)) is not None:
+            return Outcome(to_json(value), None)
+        raw = (label.said if isinstance(label.said, str) else to_json(label.said))[: limits.TEXT_CHARACTERS]
+        self.result.invalid += 1
+        if self.result.invalid <= _MOST_LISTED:
+            self.result.invalid_labels.append(InvalidLabel(item=label.item, question=label.question, raw=raw))
+        return Outcome(None, raw)
+
+    def _stored(self, tx: Session, items: list[int]) -> dict[Key, tuple[Outcome, bool]]:
+        query = select(Label.item, Label.question, Label.value, Label.raw, Label.batch)
+        rows = tx.connection().execute(query.where(Label.run_pk == self.run.pk, Label.item.in_(items)))
+        return {
+            (item, question): (Outcome(value, raw), batch == self.batch.number)
+            for item, question, value, raw, batch in rows
+        }
+
+    def _check_replaceable(self, label: NewLabel, before: Outcome, in_this_batch: bool) -> None:
+        which = f"The item {quoted([label.item])}, question {quoted([label.question])},"
+        if before.value is not None and in_this_batch:
+            raise Conflict(f"{which} is given two different labels. Keep one. Nothing was stored.")
+        if before.value is not None or (self.locked and not in_this_batch):
+            why = "" if before.value else ", and a sample has been drawn from the run"
+            raise Conflict(
+                f"{which} already has another label in this run{why}. "
+                "Submit changed labels as a new run. Nothing was stored."
+            )
+
+    def _rows(self, labels: Mapping[Key, tuple[Outcome, NewLabel]]) -> list[tuple[Any, ...]]:
+        run, batch = self.run.pk, self.batch.number
+        return [
+            (run, item, question, value, _bytes(raw), label.confidence, _bytes(label.rationale), batch)
+            for (item, question), ((value, raw), label) in labels.items()
+        ]
+
+
+def _bytes(text: str | None) -> bytes | None:
+    return None if text is None else text.encode()

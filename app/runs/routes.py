@@ -1,0 +1,59 @@
+from app.api.routing import PROJECT, Call, PathId, for_leads, for_leads_and_submitters
+from app.items.batches import open_batch, project_lock
+from app.runs import invalid, labels, service
+from app.runs.schemas import (
+    InvalidTexts,
+    LabelMapping,
+    LabelsIn,
+    LabelsMapped,
+    LabelsStored,
+    RunDetail,
+    RunIn,
+    RunOut,
+    Runs,
+)
+
+writers = for_leads_and_submitters(f"{PROJECT}/runs", "runs")
+leads = for_leads(f"{PROJECT}/runs", "runs")
+routers = [writers, leads]
+
+
+@writers.post("", summary="Record a run and its provenance")
+def create_run(body: RunIn, call: Call) -> RunOut:
+    with project_lock(call.db, call.caller.project_pk), call.write() as (tx, project):
+        run = service.create_run(tx, project, body, submitter_pk=call.caller.submitter_pk)
+        return RunOut.model_validate(run)
+
+
+@writers.get("", summary="List the runs")
+def list_runs(call: Call) -> Runs:
+    with call.read() as (tx, project):
+        return Runs(runs=[service.describe(tx, project, run) for run in service.list_runs(tx, project)])
+
+
+@writers.get("/{run}", summary="Read a run, with counts of its labels")
+def get_run(run: PathId, call: Call) -> RunDetail:
+    with call.read() as (tx, project):
+        return service.describe(tx, project, service.get_run(tx, project, run))
+
+
+@writers.post("/{run}/labels", summary="Submit labels")
+def submit_labels(run: PathId, body: LabelsIn, call: Call) -> LabelsStored:
+    """All or nothing, and safe to repeat. A failed or invalid label can be replaced until a draw."""
+    with call.read() as (tx, project):
+        found = service.get_run(tx, project, run)
+    service.check_owner(found, call.caller.submitter_pk)
+    with open_batch(call.db, project.pk, call.caller.name) as batch:
+        return labels.add_labels(batch, found, labels.flatten(body.labels))
+
+
+@leads.get("/{run}/invalid", summary="List what the machine said outside the codeframe")
+def list_invalid_labels(run: PathId, call: Call) -> InvalidTexts:
+    with call.read() as (tx, project):
+        return invalid.list_invalid(tx, project, service.get_run(tx, project, run))
+
+
+@leads.put("/{run}/invalid", summary="Map an invalid label to a code")
+def map_invalid_label(run: PathId, body: LabelMapping, call: Call) -> LabelsMapped:
+    with project_lock(call.db, call.caller.project_pk), call.write() as (tx, project):
+        return LabelsMapped(mapped=invalid.map_invalid(tx, project, service.get_run(tx, project, run), body))

@@ -1,0 +1,93 @@
+"""Runs and their provenance."""
+
+from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy.orm import Session
+
+from app.db.types import now
+from app.errors import Conflict, Forbidden, NotFound, quoted
+from app.models import Item, Label, Project, Run, Sample
+from app.projects.codeframes import questions_of
+from app.runs.schemas import LabelCounts, RunDetail, RunIn, RunOut
+
+
+def create_run(tx: Session, project: Project, wanted: RunIn, *, submitter_pk: int | None = None) -> Run:
+    """Call this under the project's lock. A run made inside a batch appears with that batch."""
+    given = wanted.model_dump(exclude_none=True)
+    defaults = {"provider": None, "prompt": None, "parameters": {}}
+    if run := tx.scalar(select(Run).filter_by(project_pk=project.pk, id=wanted.id)):
+        check_owner(run, submitter_pk)
+        if changed := [name for name, value in (defaults | given).items() if getattr(run, name) != value]:
+            raise Conflict(
+                f"The run {quoted([run.id])} exists with another {' and '.join(changed)}. "
+                "A changed model or prompt is a new run: give it a new id.",
+                field="id",
+            )
+        return run
+    questions_of(tx, project, wanted.codeframe_version)
+    defaults |= {"date": now().date(), "codeframe_version": project.codeframe_version}
+    run = Run(
+        project_pk=project.pk, submitter_pk=submitter_pk, batch=project.batches_started, **defaults | given
+    )
+    tx.add(run)
+    tx.flush()
+    return run
+
+
+def check_owner(run: Run, submitter_pk: int | None) -> None:
+    """A submitter writes its own runs, and those that a lead made for it to fill."""
+    if submitter_pk and run.submitter_pk not in (None, submitter_pk):
+        raise Forbidden(f"The run {quoted([run.id])} belongs to another submitter. Use a new run id.")
+
+
+def list_runs(tx: Session, project: Project) -> list[Run]:
+    return list(tx.scalars(_runs(project).order_by(Run.pk)))
+
+
+def get_run(tx: Session, project: Project, run_id: str) -> Run:
+    if run := tx.scalar(_runs(project).filter_by(id=run_id)):
+        return run
+    known = quoted(run.id for run in list_runs(tx, project)) or "none yet"
+    raise NotFound(f"The project has no run {quoted([run_id])}. Create it first. Its runs: {known}.")
+
+
+def labels_of(project: Project, run: Run) -> ColumnElement[bool]:
+    """The condition for a run's labels, without any that are mid-import."""
+    return (Label.run_pk == run.pk) & (Label.batch <= project.batches_done)
+
+
+def is_locked(tx: Session, run: Run) -> bool:
+    """Once a sample is drawn from a run, a changed label would falsify its strata."""
+    return tx.scalar(select(Sample.pk).filter_by(project_pk=run.project_pk, run=run.id).limit(1)) is not None
+
+
+def still_to_label(tx: Session, project: Project, run: Run) -> ColumnElement[bool]:
+    """The condition for items on which a script could usefully call its model again."""
+    done = [labels_of(project, run), Label.item == Item.number]
+    if not is_locked(tx, run):
+        done.append(Label.value.is_not(None) | Label.raw.is_not(None))
+    labelled = select(func.count()).select_from(Label).where(*done).scalar_subquery()
+    return labelled < len(questions_of(tx, project, run.codeframe_version))
+
+
+def describe(tx: Session, project: Project, run: Run) -> RunDetail:
+    counts = tx.execute(
+        select(
+            Label.question,
+            func.count(Label.value).label("valid"),
+            func.count(Label.raw).filter(Label.value.is_(None)).label("invalid"),
+            func.count().filter(Label.value.is_(None), Label.raw.is_(None)).label("failed"),
+            func.count(Label.confidence).label("confident"),
+        )
+        .where(labels_of(project, run))
+        .group_by(Label.question)
+        .order_by(Label.question)
+    ).all()
+    return RunDetail(
+        **dict(RunOut.model_validate(run)),
+        labels=[LabelCounts.model_validate(row) for row in counts],
+        has_confidence=any(row.confident for row in counts),
+    )
+
+
+def _runs(project: Project) -> Select[Run]:
+    return select(Run).where(Run.project_pk == project.pk, Run.batch <= project.batches_done)

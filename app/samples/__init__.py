@@ -1,0 +1,1 @@
+"""Drawing samples, and reading what has been answered on them."""

@@ -1,0 +1,94 @@
+"""Joining a run's labels to a sample's answers, for one question."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.errors import Invalid, quoted
+from app.models import Label, Project, Run, SampleItem
+from app.projects.codeframes import mapping_between, pick_question, questions_of
+from app.projects.schemas import Question
+from app.runs.service import get_run, labels_of
+from app.samples.record import Record, Response
+from app.samples.values import SCALES, label_reader, to_value
+from app.stats.study import Answer, Stratum, Study, Value
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Labels and answers in one codeframe version: the later of the run's and the sample's."""
+
+    record: Record
+    run: Run | None
+    question: Question
+    version: int
+    machine: Sequence[Value | None] | None
+    """For each position, the run's label."""
+    human_mapping: Mapping[str, str]
+
+    @cached_property
+    def study(self) -> Study:
+        return self.study_of(self.record.current, len(self.record.items))
+
+    def study_of(self, responses: Iterable[Response], size: int) -> Study:
+        """The study that these responses make on the first `size` items."""
+        record, question = self.record, self.question
+        names = {pk: member.id for pk, member in record.members.items()}
+        answers = [
+            Answer(position, names[coder_pk], to_value(choice, self.human_mapping))
+            for position, coder_pk, given, *_ in responses
+            if position < size and (choice := given.get(question.id)) is not None
+        ]
+        unanswered = record.finished - {answer.item for answer in answers}
+        return Study(
+            scale=SCALES[question.kind],
+            codes=list(question.order),
+            strata=[Stratum(each.id, each.population, each.pool) for each in record.strata],
+            stratum=record.stratum[:size],
+            machine=None if self.machine is None else self.machine[:size],
+            answers=answers,
+            uncodable=sorted(position for position in unanswered if position < size),
+            nets={code.id: code.parent for code in question.codes if code.parent},
+        )
+
+
+def load_scoring(
+    tx: Session,
+    project: Project,
+    record: Record,
+    question_id: str | None = None,
+    run_id: str | None = None,
+    *,
+    at_least_version: int = 1,
+) -> Scoring:
+    """The question and the run default to the sample's own."""
+    sample = record.sample
+    question_id = pick_question(record.questions, question_id or sample.question).id
+    run = get_run(tx, project, wanted) if (wanted := run_id or sample.run) else None
+    if run and question_id not in questions_of(tx, project, run.codeframe_version):
+        if run_id not in (None, sample.run):
+            raise Invalid(
+                f"The run {quoted([run.id])} was not asked the question {quoted([question_id])}.", field="run"
+            )
+        run = None
+    version = max(sample.codeframe_version, run.codeframe_version if run else 1, at_least_version)
+    human_mapping = mapping_between(tx, project, question_id, sample.codeframe_version, version)
+    machine = _labels(tx, project, record, run, question_id, version) if run else None
+    return Scoring(
+        record, run, questions_of(tx, project, version)[question_id], version, machine, human_mapping
+    )
+
+
+def _labels(
+    tx: Session, project: Project, record: Record, run: Run, question: str, version: int
+) -> list[Value | None]:
+    read = label_reader(mapping_between(tx, project, question, run.codeframe_version, version))
+    sampled = select(SampleItem.item).filter_by(sample_pk=record.sample.pk)
+    query = select(Label.item, Label.value).where(
+        labels_of(project, run), Label.question == question, Label.item.in_(sampled)
+    )
+    labels = {item: read(stored) for item, stored in tx.connection().execute(query).all()}
+    return [labels.get(item) for item in record.items]

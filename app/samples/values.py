@@ -1,0 +1,22 @@
+"""Turning stored labels and answers into the values that the statistics take."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+
+import orjson
+
+from app.fields import CodeValue
+from app.projects.schemas import Kind
+from app.stats.study import INVALID, Scale, Value
+
+SCALES: dict[Kind, Scale] = {"single": "nominal", "ordinal": "ordinal", "multiple": "multiple"}
+
+
+def to_value(choice: CodeValue, mapping: Mapping[str, str]) -> Value:
+    """`mapping` carries each code into the codeframe version that is being scored."""
+    return mapping[choice] if isinstance(choice, str) else frozenset(mapping[code] for code in choice)
+
+
+def label_reader(mapping: Mapping[str, str]) -> Callable[[str | None], Value]:
+    """Reads a label's stored `value`. A run repeats a few values many times, so each is parsed once."""
+    return cache(lambda stored: INVALID if stored is None else to_value(orjson.loads(stored), mapping))

@@ -1,0 +1,1 @@
+"""Static pages that use the public API alone."""

@@ -1,0 +1,209 @@
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.databases import scratch_database
+from tests.support.project import Project, ok, question, refused
+from tests.support.server import Server
+
+HOLD_SECONDS = 1.5
+
+
+@pytest.fixture(scope="module")
+def hasty_server(tmp_path_factory):
+    with (
+        scratch_database(tmp_path_factory.mktemp("hasty")) as url,
+        Server(url, hold_seconds=HOLD_SECONDS, undo_seconds=HOLD_SECONDS) as server,
+    ):
+        yield server
+
+
+def open_sample(project, size=1, double_coded=0, **design):
+    project.add_items([f"i{n}" for n in range(size)])
+    project.draw(size=size, double_coded=double_coded, **design)
+
+
+def values(project):
+    return sorted((row["item"], row["coder"], row["value"]) for row in project.stored_answers())
+
+
+def test_an_item_that_needs_two_coders_goes_to_exactly_two_of_five_who_ask_at_once(project):
+    open_sample(project, double_coded=1)
+    coders = [project.coder(f"c{n}") for n in range(5)]
+    with ThreadPoolExecutor(5) as pool:
+        replies = list(pool.map(lambda coder: coder.http.post("/api/coding/next"), coders))
+    assert Counter(reply.status_code for reply in replies) == {200: 2, 204: 3}
+    assert all("retry-after" in reply.headers for reply in replies if reply.status_code == 204)
+
+
+def test_the_same_item_is_served_until_it_is_answered_even_to_parallel_requests(project):
+    open_sample(project, size=10, double_coded=10)
+    coder = project.coder()
+    with ThreadPoolExecutor(6) as pool:
+        served = list(pool.map(lambda _: coder.next(), range(6)))
+    assert len({each["assignment"] for each in served}) == 1
+    ok(coder.answer(served[0], "price"))
+    assert coder.next()["text"] != served[0]["text"]
+
+
+def test_one_coder_never_gets_both_places_of_an_item(project):
+    open_sample(project, size=12, double_coded=5)
+    first, second = project.coder("a").code(lambda _: "price"), project.coder("b").code(lambda _: "price")
+    assert len(first) == len(set(first)) == 12
+    assert len(second) == len(set(second)) == 5
+    reply = project.coder("c").http.post("/api/coding/next")
+    assert reply.status_code == 204
+    assert "retry-after" not in reply.headers
+
+
+def test_an_abandoned_item_passes_on_and_a_late_answer_never_overfills_it(hasty_server):
+    project = Project(hasty_server)
+    open_sample(project)
+    a, b = project.coder("a"), project.coder("b")
+    left = a.next()
+    waiting = b.http.post("/api/coding/next")
+    assert waiting.status_code == 204
+    time.sleep(int(waiting.headers["retry-after"]))
+    ok(b.answer(b.next(), "service"))
+    refused(a.answer(left, "price"), 409, "another coder")
+    assert values(project) == [("i0", "b", "service")]
+
+
+def test_a_late_answer_counts_while_any_place_on_the_item_is_free(hasty_server):
+    project = Project(hasty_server)
+    open_sample(project, double_coded=1)
+    a, b = project.coder("a"), project.coder("b")
+    left = a.next()
+    time.sleep(HOLD_SECONDS)
+    taken = b.next()
+    assert taken["assignment"] == left["assignment"]
+    ok(a.answer(left, "price"))
+    ok(b.answer(taken, "service"))
+    assert values(project) == [("i0", "a", "price"), ("i0", "b", "service")]
+    assert project.coder("c").next() is None
+
+
+def test_a_skipped_item_goes_to_another_coder_and_not_back(project):
+    open_sample(project)
+    a, b = project.coder("a"), project.coder("b")
+    assert ok(a.answer(a.next(), None, note="Unreadable"))["progress"]["skipped"] == 1
+    assert a.next() is None
+    assert b.code(lambda _: "price") == ["i0"]
+    assert values(project) == [("i0", "b", "price")]
+
+
+def test_an_item_that_three_coders_skip_is_uncodable(project):
+    open_sample(project)
+    coders = [project.coder(f"c{n}") for n in range(4)]
+    assert [len(coder.code(lambda _: None)) for coder in coders] == [1, 1, 1, 0]
+    assert ok(project.get("/samples/s"))["progress"]["uncodable"] == 1
+
+
+def test_a_skip_and_an_answer_can_each_be_revised_into_the_other(project):
+    open_sample(project)
+    a = project.coder("a")
+    served = a.next()
+    ok(a.answer(served, None))
+    progress = ok(a.answer(served, "price"))["progress"]
+    assert (progress["answered"], progress["skipped"]) == (1, 0)
+    assert values(project) == [("i0", "a", "price")]
+    ok(a.answer(served, None))
+    assert values(project) == []
+    assert project.coder("b").next()["text"] == "i0"
+
+
+def test_skipping_one_question_keeps_the_answer_to_the_other(server):
+    project = Project(server, question(), question("tone", ["bad", "good"], "ordinal"))
+    open_sample(project)
+    coder = project.coder()
+    served = coder.next()
+    refused(coder.answer(served, {"reason": "price"}), 422, "'tone'", "null to skip")
+    ok(coder.answer(served, {"reason": "price", "tone": None}))
+    assert [(row["question"], row["value"]) for row in project.stored_answers()] == [("reason", "price")]
+
+
+def test_an_answer_sent_twice_at_once_counts_once_and_leaves_the_next_item_alone(project):
+    open_sample(project, size=2)
+    coder = project.coder()
+    served = coder.next()
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda _: ok(coder.answer(served, "price")), range(4)))
+    assert {reply["progress"]["answered"] for reply in replies} == {1}
+    assert values(project) == [(served["text"], coder.id, "price")]
+
+
+def test_the_latest_revision_counts(project):
+    open_sample(project, size=2)
+    coder = project.coder()
+    served = coder.next()
+    for code in ("price", "service", "price"):
+        ok(coder.answer(served, code))
+    assert values(project) == [(served["text"], coder.id, "price")]
+    assert [own["answers"] for own in ok(coder.http.get("/api/coding/answers"))["answers"]] == [
+        {"reason": "price"}
+    ]
+
+
+def test_own_answers_come_newest_first_in_pages(project):
+    open_sample(project, size=5)
+    coder = project.coder()
+    texts, listed, cursor = coder.code(lambda _: "price"), [], ""
+    while cursor is not None:
+        page = ok(coder.http.get("/api/coding/answers", params={"limit": 2, "cursor": cursor}))
+        listed, cursor = listed + [own["text"] for own in page["answers"]], page["next_cursor"]
+    assert listed == texts[::-1]
+
+
+def test_a_wrong_answer_is_refused_and_stores_nothing(server):
+    project = Project(server, question("tags", ["a", "b", {"id": "none", "exclusive": True}], "multiple"))
+    open_sample(project)
+    coder = project.coder()
+    served = coder.next()
+    refused(coder.answer(served, ["a", "z"]), 422, "'z'", "'a', 'b', 'none'")
+    refused(coder.answer(served, ["a", "none"]), 422, "exclusive")
+    refused(coder.answer(served, {"tags": ["a"], "tone": "x"}), 422, "'tone'")
+    refused(project.coder("other").answer(served, ["a"]), 404)
+    assert values(project) == []
+    ok(coder.answer(served, ["b", "a", "b"]))
+    assert values(project) == [("i0", coder.id, ["a", "b"])]
+
+
+def test_a_closed_sample_takes_no_answers_until_it_is_reopened(project):
+    open_sample(project, size=3)
+    coder = project.coder()
+    done = coder.next()
+    ok(coder.answer(done, "price"))
+    served = coder.next()
+    ok(project.post("/samples/s/close"))
+    assert coder.next() is None
+    refused(coder.answer(served, "price"), 409, "closed")
+    ok(coder.answer(done, "price"))
+    ok(project.post("/samples/s/reopen"))
+    assert len(coder.code(lambda _: "price")) == 2
+
+
+def test_a_leads_own_link_can_undo_only_its_last_answer_and_only_briefly(hasty_server):
+    project = Project(hasty_server)
+    open_sample(project, size=3)
+    lead = project.coder(is_lead=True)
+    first = lead.next()
+    ok(lead.answer(first, "price"))
+    ok(lead.answer(first, "service"))
+    second = lead.next()
+    ok(lead.answer(second, "price"))
+    refused(lead.answer(first, "other"), 409, "last answer")
+    time.sleep(HOLD_SECONDS)
+    refused(lead.answer(second, "other"), 409, "last answer")
+    ok(lead.answer(second, "price"))
+
+
+def test_progress_holds_a_coders_own_counts_only(project):
+    open_sample(project, size=10, double_coded=4)
+    a, b = project.coder("a"), project.coder("b")
+    a.code(lambda _: "price", most=2)
+    before = ok(a.http.get("/api/coding/brief"))
+    b.code(lambda _: "price", most=5)
+    assert before["progress"] == {"answered": 2, "skipped": 0, "share": 7, "most": 10}
+    assert ok(a.http.get("/api/coding/brief")) == before
