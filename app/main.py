@@ -20,6 +20,7 @@ from app.db.migrate import migrate
 from app.items import routes as items
 from app.practice import routes as practice
 from app.projects import routes as projects
+from app.review import routes as review
 from app.runs import routes as runs
 from app.samples import routes as samples
 from app.settings import Settings
@@ -33,6 +34,7 @@ _FEATURES = (
     items,
     runs,
     auth,
+    review,
     practice,
     audit,
     health,

@@ -1,6 +1,7 @@
 """Saving a coder's answer, skip or revision."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
@@ -44,7 +45,7 @@ _COUNT_IN_SAMPLE = (
 _PLACES = (Assignment.sample_pk == bindparam("sample")) & (Assignment.position == bindparam("place"))
 _FROZEN = select(Assignment.frozen).where(_PLACES).limit(1)
 _OWN_PLACE = update(Assignment).where(_PLACES, Assignment.coder_pk == bindparam("coder"), ~Assignment.frozen)
-_ANSWERED = {"state": State.ANSWERED, "coder_pk": bindparam("coder"), "held_until": None}
+_ANSWERED: dict[str, Any] = {"state": State.ANSWERED, "coder_pk": bindparam("coder"), "held_until": None}
 _FILL_OWN_PLACE = _OWN_PLACE.values(_ANSWERED)
 _OPEN_PLACE = (
     select(Assignment.pk)
@@ -70,7 +71,7 @@ def save_answer(
     content = {"given": given, "note": answer.note or None, "flagged": answer.flagged}
     keys: Keys = {"coder": coder.pk, "sample": served.sample_pk, "place": served.position}
     previous = db.execute(_PREVIOUS, keys).mappings().first()
-    if previous != content:
+    if previous is None or dict(previous) != content:
         if not db.execute(_COUNT_IN_SAMPLE, keys).rowcount:
             raise Conflict(
                 "The sample has been closed, so this answer was not saved. Ask the lead to reopen it."

@@ -19,6 +19,7 @@ def brief(
 ) -> Brief:
     return Brief(
         project=project.name,
+        project_id=project.id,
         instructions=project.instructions,
         coder=tx.get_one(Member, coder.pk).id,
         undo_seconds=undo_seconds,

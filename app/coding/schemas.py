@@ -29,6 +29,8 @@ class PracticeProgress(Reply):
 
 class Brief(Reply):
     project: str
+    """Its name."""
+    project_id: str
     instructions: str
     coder: str
     undo_seconds: float | None

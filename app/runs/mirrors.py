@@ -73,7 +73,7 @@ def _cells_and_labels(
         .where(labels_of(project, run), Label.question == question, Label.value.is_not(None))
         .where(Label.item.in_(range(0, project.item_count, step)))
     )
-    pairs = defaultdict(list)
+    pairs: dict[str, list[tuple[Any, Any]]] = defaultdict(list)
     for context, meta, label in rows:
         for column, cell in visible_context(project, context, meta).items():
             if cell not in (None, ""):

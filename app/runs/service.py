@@ -1,5 +1,7 @@
 """Runs and their provenance."""
 
+from typing import Any
+
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
@@ -13,7 +15,7 @@ from app.runs.schemas import LabelCounts, RunDetail, RunIn, RunOut
 def create_run(tx: Session, project: Project, wanted: RunIn, *, submitter_pk: int | None = None) -> Run:
     """Call this under the project's lock. A run made inside a batch appears with that batch."""
     given = wanted.model_dump(exclude_none=True)
-    defaults = {"provider": None, "prompt": None, "parameters": {}}
+    defaults: dict[str, Any] = {"provider": None, "prompt": None, "parameters": {}}
     if run := tx.scalar(select(Run).filter_by(project_pk=project.pk, id=wanted.id)):
         check_owner(run, submitter_pk)
         if changed := [name for name, value in (defaults | given).items() if getattr(run, name) != value]:

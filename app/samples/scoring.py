@@ -33,6 +33,11 @@ class Scoring:
     def study(self) -> Study:
         return self.study_of(self.record.current, len(self.record.items))
 
+    def differs_from(self, other: "Scoring") -> list[int]:
+        """The positions that both runs labelled, and labelled differently."""
+        pairs = enumerate(zip(self.machine or (), other.machine or (), strict=True))
+        return [position for position, labels in pairs if None not in labels and labels[0] != labels[1]]
+
     def study_of(self, responses: Iterable[Response], size: int) -> Study:
         """The study that these responses make on the first `size` items."""
         record, question = self.record, self.question
@@ -80,6 +85,24 @@ def load_scoring(
     return Scoring(
         record, run, questions_of(tx, project, version)[question_id], version, machine, human_mapping
     )
+
+
+def load_pair(
+    tx: Session,
+    project: Project,
+    record: Record,
+    question_id: str | None,
+    run_id: str | None,
+    against: str | None,
+) -> tuple[Scoring, Scoring]:
+    """Two runs on the same answers, in one codeframe version. Each defaults to the sample's own."""
+    first = load_scoring(tx, project, record, question_id, run_id)
+    second = load_scoring(tx, project, record, question_id, against, at_least_version=first.version)
+    if first.run is None or second.run is None:
+        raise Invalid("A comparison needs two runs. Name them as run and against.", field="run")
+    if second.version > first.version:
+        first = load_scoring(tx, project, record, question_id, run_id, at_least_version=second.version)
+    return first, second
 
 
 def _labels(

@@ -6,7 +6,7 @@ from functools import cache
 import orjson
 
 from app.fields import CodeValue
-from app.projects.schemas import Kind
+from app.projects.schemas import Kind, Question
 from app.stats.study import INVALID, Scale, Value
 
 SCALES: dict[Kind, Scale] = {"single": "nominal", "ordinal": "ordinal", "multiple": "multiple"}
@@ -15,6 +15,13 @@ SCALES: dict[Kind, Scale] = {"single": "nominal", "ordinal": "ordinal", "multipl
 def to_value(choice: CodeValue, mapping: Mapping[str, str]) -> Value:
     """`mapping` carries each code into the codeframe version that is being scored."""
     return mapping[choice] if isinstance(choice, str) else frozenset(mapping[code] for code in choice)
+
+
+def to_choice(value: Value, question: Question) -> CodeValue | None:
+    """Back to the API's form, where an invalid label is null."""
+    if value is INVALID:
+        return None
+    return value if isinstance(value, str) else question.in_order(value)
 
 
 def label_reader(mapping: Mapping[str, str]) -> Callable[[str | None], Value]:

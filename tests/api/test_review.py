@@ -1,0 +1,103 @@
+import pytest
+
+from tests.support.project import Project, ok, question, refused
+
+MACHINE = {"agreed": "price", "machine-differs": "other", "coders-differ": "price", "invalid": "nonsense"}
+
+
+@pytest.fixture
+def coded(project):
+    """Coder a has answered everything, and coder b nothing yet."""
+    project.draw_from(MACHINE)
+    a = project.coder("a")
+    a.code(lambda _: "price")
+    return project, a, project.coder("b")
+
+
+def finish(b):
+    b.code(lambda text: "service" if text == "coders-differ" else "price")
+
+
+def cell(project, **request):
+    return ok(project.post("/samples/s/review/items", **{"view": "cell", **request}))
+
+
+def test_nothing_is_shown_of_an_item_while_an_answer_on_it_is_due(coded):
+    project, _, b = coded
+    assert ok(project.post("/samples/s/review/queue"))["items"] == []
+    hidden = cell(project, human="price", machine="other")
+    assert (hidden["items"], hidden["withheld"]) == ([], 1)
+    refused(project.put("/samples/s/adjudications", item="agreed", value="price"), 409, "due")
+    finish(b)
+    project.draw("second", run="run-1")
+    assert cell(project, human="price", machine="other")["items"] == []
+    ok(project.post("/samples/second/close"))
+    assert [item["item"] for item in cell(project, human="price", machine="other")["items"]] == [
+        "machine-differs"
+    ]
+
+
+def test_the_queue_does_not_say_which_answer_is_the_machines(coded):
+    project, _, b = coded
+    finish(b)
+    items = ok(project.post("/samples/s/review/queue"))["items"]
+    assert {item["item"]: item["options"] for item in items} == {
+        "machine-differs": ["price", "other"],
+        "coders-differ": ["price", "service"],
+    }
+    assert set(items[0]) == {"item", "text", "context", "options", "adjudicated", "note"}
+
+
+def test_opening_an_item_freezes_its_answers_and_no_others(coded):
+    project, a, b = coded
+    finish(b)
+    own = {each["text"]: each for each in ok(a.http.get("/api/coding/answers"))["answers"]}
+    (item,) = cell(project, human="price", machine=None)["items"]
+    assert (item["item"], item["machine"], item["machine_raw"]) == ("invalid", None, "nonsense")
+    refused(a.answer(own["invalid"], "other"), 409, "no longer")
+    refused(a.answer(own["invalid"], None), 409, "no longer")
+    ok(a.answer(own["agreed"], "other"))
+
+
+def test_an_item_reviewed_after_closing_is_not_offered_again_on_reopening(coded):
+    project, _, b = coded
+    ok(project.post("/samples/s/close"))
+    assert len(ok(project.post("/samples/s/review/queue"))["items"]) == 1
+    ok(project.post("/samples/s/reopen"))
+    assert set(b.code(lambda _: "price")) == set(MACHINE) - {"machine-differs"}
+
+
+def test_adjudication_empties_the_queue_and_leaves_the_statistics_alone(coded):
+    project, _, b = coded
+    finish(b)
+    before = project.agreement()
+    counts = ok(project.put("/samples/s/adjudications", item="machine-differs", value="other", note="Vague"))
+    assert (counts["disagreements"], counts["adjudicated"]) == (2, 1)
+    assert [item["item"] for item in ok(project.post("/samples/s/review/queue"))["items"]] == [
+        "coders-differ"
+    ]
+    (done,) = ok(project.post("/samples/s/review/queue", adjudicated=True))["items"]
+    assert (done["adjudicated"], done["note"]) == ("other", "Vague")
+    assert project.agreement() == before
+    refused(project.put("/samples/s/adjudications", item="agreed", value="nope"), 422, "'nope'")
+    assert ok(project.put("/samples/s/adjudications", item="machine-differs", value=None))["adjudicated"] == 0
+
+
+def test_the_items_that_two_runs_label_differently_can_be_opened(coded):
+    project, _, b = coded
+    finish(b)
+    project.add_run({**MACHINE, "machine-differs": "price"}, id="run-2")
+    (item,) = cell(project, view="changed", run="run-2")["items"]
+    assert (item["item"], item["machine"], item["against"]) == ("machine-differs", "price", "other")
+
+
+def test_a_multiple_question_opens_missed_and_extra_codes_and_notes(server):
+    project = Project(server, question("tags", ["a", "b"], "multiple"))
+    project.draw_from({"missed": [], "extra": ["a", "b"], "hit": ["a"]}, double_coded=0)
+    coder = project.coder()
+    while served := coder.next():
+        ok(coder.answer(served, ["a"], note="Unsure" if served["text"] == "hit" else None))
+    assert [item["item"] for item in cell(project, human="a")["items"]] == ["missed"]
+    assert [item["item"] for item in cell(project, machine="b")["items"]] == ["extra"]
+    (noted,) = cell(project, view="noted")["items"]
+    assert noted["answers"] == [{"coder": coder.id, "value": ["a"], "note": "Unsure", "flagged": False}]
