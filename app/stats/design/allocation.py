@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.stats.design.frame import Flags, Floats, Groups, Ints, Request
+from app.stats.arrays import Floats, Ints, Mask
+from app.stats.design.frame import Groups, Request
 from app.stats.design.noise import influence
 from app.stats.design.shares import FEWEST, apportion, too_rare
 
@@ -118,12 +119,12 @@ def _stratify(groups: Groups, size: int, priority: Sequence[str], notes: list[st
     return parts
 
 
-def _worth_splitting(groups: Groups, size: int, alone: Flags, strata: int) -> Flags:
+def _worth_splitting(groups: Groups, size: int, alone: Mask, strata: int) -> Mask:
     roots = np.sqrt(groups.totals)
     due = np.minimum(size * roots / roots.sum(), groups.totals)
     boosted = groups.counts * np.array([1, DOUBT_BOOST])
     smaller_part = due * boosted.min(axis=1) / np.maximum(boosted.sum(axis=1), 1)
-    split: Flags = alone & (np.minimum(smaller_part, groups.counts.min(axis=1)) >= SMALLEST_PART)
+    split: Mask = alone & (np.minimum(smaller_part, groups.counts.min(axis=1)) >= SMALLEST_PART)
     # An invalid label disagrees however sure the machine was.
     split[groups.invalid] = False
     return split if FEWEST * (strata + split.sum()) <= size else np.zeros_like(split)

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.stats.arrays import Floats, Ints, Mask
 from app.stats.study import INVALID, Scale, Value
-
-Ints = NDArray[np.intp]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 
 DOUBTFUL_SHARE = 0.2
 """The share of items, counted from the lowest confidence, that a split treats as doubtful."""
@@ -30,7 +26,7 @@ class Frame:
     size: int
     confidence: Floats | None = None
     """For each item, NaN where absent. Any scale on which higher is surer."""
-    agrees: Flags | None = None
+    agrees: Mask | None = None
     """For each item, whether a second run gave the same label."""
 
 
@@ -104,7 +100,7 @@ def _group_of_value(frame: Frame, label: Ints, priority: Sequence[str]) -> Ints:
     return np.array([group_of(value) for value in frame.values], dtype=np.intp)
 
 
-def _doubtful(frame: Frame) -> Flags:
+def _doubtful(frame: Frame) -> Mask:
     doubtful = np.zeros(frame.size, dtype=bool)
     if frame.confidence is not None:
         doubtful |= frame.confidence <= _confidence_cut(frame.confidence)

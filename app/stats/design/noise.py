@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.stats.design.frame import Floats
+from app.stats.arrays import Floats, divide
 
 MOST_GUESSED = 0.8
 """The largest part of one code's labels that is put down to guessing."""
@@ -22,18 +22,19 @@ class Noise:
     guessed: Floats
     """The share of all labels that are a guess of each code."""
 
+    @classmethod
+    def up_to(cls, shares: Floats, level: float) -> "Noise":
+        """The noise in which no code's guesses are more than `level` of all labels."""
+        return cls(shares, np.minimum(level, MOST_GUESSED * shares))
+
     @property
     def accuracy(self) -> float:
         return 1 - float(self.guessed.sum())
 
     @property
-    def guesses(self) -> Floats:
-        return self.guessed / float(self.guessed.sum())
-
-    @property
     def known(self) -> Floats:
         """For each code, the chance that a label with it was no guess."""
-        return 1 - self.guessed / np.maximum(self.shares, 1e-300)
+        return 1 - divide(self.guessed, self.shares)
 
     @property
     def precision(self) -> Floats:
@@ -46,13 +47,12 @@ class Noise:
         return self.known * when_known + (1 - self.known) * float(self.shares @ score)
 
 
-def noise_at(shares: Floats, kappa: float) -> Noise:
-    """The noise under which two raters with these shares agree at `kappa`."""
-    disagreement = (1 - kappa) * (1 - shares @ shares)
+def noise_at(shares: Floats, disagreement: float) -> Noise:
+    """The noise under which two raters disagree on this share of the items."""
     low, high = 0.0, 1.0
     for _ in range(30):
         level = (low + high) / 2
-        noise = Noise(shares, np.minimum(level, MOST_GUESSED * shares))
+        noise = Noise.up_to(shares, level)
         if 1 - shares @ noise.precision < disagreement:
             low = level
         else:
@@ -67,7 +67,7 @@ def influence(counts: Floats, kappa: float) -> tuple[Floats, Floats]:
     by [m = h] − (1 − κ)(p_m + p_h) (Fleiss, Cohen and Everitt 1969).
     """
     shares = counts[:-1] / max(counts[:-1].sum(), 1)
-    noise = noise_at(shares, kappa)
+    noise = noise_at(shares, (1 - kappa) * float(1 - shares @ shares))
     chance = (1 - kappa) * shares
     other, other_square = noise.expected(chance), noise.expected(chance**2)
     mean = noise.precision - chance - other

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.stats.arrays import Ints, Mask
 from app.stats.design.allocation import allocate
-from app.stats.design.frame import Flags, Frame, Ints, Request, group
+from app.stats.design.frame import Frame, Request, group
 from app.stats.design.shares import apportion
 
-__all__ = ["Draw", "DrawnStratum", "Frame", "Request", "draw", "top_up"]
+__all__ = ["Draw", "DrawnStratum", "Frame", "Request", "choose_doubles", "draw", "top_up"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Draw:
     """Indices into the frame, in serving order."""
     stratum: Ints
     """For each drawn item, its index into `strata`."""
-    double: Flags
+    double: Mask
     notes: list[str]
 
 
@@ -89,13 +90,16 @@ def _take(
     items = np.concatenate([each.reserve[:size] for each, size in zip(strata, sizes, strict=True)])
     rest = [replace(each, reserve=each.reserve[size:]) for each, size in zip(strata, sizes, strict=True)]
     stratum = np.repeat(np.arange(len(strata)), sizes)
-
-    pool = np.array([each.pool for each in strata])[stratum]
-    by_pool = np.lexsort((rng.random(len(items)), pool))
-    sorted_pool = pool[by_pool]
-    place_in_pool = np.arange(len(items)) - np.searchsorted(sorted_pool, sorted_pool)
-    double = np.zeros(len(items), dtype=bool)
-    double[by_pool] = place_in_pool < doubles[sorted_pool]
-
+    double = choose_doubles(np.array([each.pool for each in strata])[stratum], doubles, rng)
     order = rng.permutation(len(items))
     return Draw(rest, items[order], stratum[order], double[order], notes)
+
+
+def choose_doubles(pool: Ints, doubles: Ints, rng: np.random.Generator) -> Mask:
+    """A simple random draw from each pool's items. `pool` is for each item, `doubles` for each pool."""
+    by_pool = np.lexsort((rng.random(len(pool)), pool))
+    sorted_pool = pool[by_pool]
+    place_in_pool = np.arange(len(pool)) - np.searchsorted(sorted_pool, sorted_pool)
+    double = np.zeros(len(pool), dtype=bool)
+    double[by_pool] = place_in_pool < doubles[sorted_pool]
+    return double

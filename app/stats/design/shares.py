@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.stats.design.frame import Flags, Floats, Ints
+from app.stats.arrays import Floats, Ints, Mask
 
 FEWEST = 2
 """One item says nothing about the spread within its stratum."""
@@ -27,7 +27,7 @@ def apportion(total: int, weights: Floats | Ints, lower: Ints, upper: Ints) -> I
     return sizes
 
 
-def too_rare(total: int, counts: Ints, spare: float, protected: Flags) -> Flags:
+def too_rare(total: int, counts: Ints, spare: float, protected: Mask) -> Mask:
     """Which groups must be pooled so that a draw of `total` can give two items to each that is left.
 
     None are, if lifting the thin groups from their proportional share to two items takes no more
@@ -38,7 +38,7 @@ def too_rare(total: int, counts: Ints, spare: float, protected: Flags) -> Flags:
     lift = np.maximum(floors - total * counts / counts.sum(), 0)
     if floors.sum() <= total and lift.sum() <= spare:
         return np.zeros(len(counts), dtype=bool)
-    pooled: Flags = (lift > 0) & ~protected
+    pooled: Mask = (lift > 0) & ~protected
     for index in np.lexsort((counts, protected)):
         if floors[~pooled].sum() + min(counts[pooled].sum(), FEWEST) <= total:
             break

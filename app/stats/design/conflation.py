@@ -1,0 +1,194 @@
+"""Pairs of codes that are systematically conflated, told apart from diffuse noise.
+
+Common codes are confused often by noise alone, and a stratified sample sees the errors of rare codes
+far more often than they occur. So a pair's count is compared with what diffuse noise would have put
+in this very sample, given how many items it has under each of the machine's codes.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.stats.arrays import TINY, Floats, Ints, Mask, divide, ranges, sum_by
+from app.stats.design.noise import noise_at
+from app.stats.sample import Sample
+from app.stats.study import Study
+
+FALSE_ALARM_RATE = 0.05
+LEAST_EXCESS = 1.5
+"""A pair must have this many times what noise would give it, however large the sample."""
+FEWEST_CONFUSIONS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConflatedPair:
+    codes: tuple[str, str]
+    """The machine's code and the humans', in the direction that is commoner in the population."""
+    items: int
+    """The sampled items on which the two were confused, either way."""
+    share: float
+    """The pair's weighted share of all confusions between two codes."""
+    one_way: float
+    """The part of that share in the direction of `codes`, from 0.5 to 1."""
+    excess: float
+    """Its count over the most that diffuse noise would give it."""
+    p_value: float
+    """Adjusted for the number of pairs."""
+
+
+@dataclass(frozen=True)
+class Conflation:
+    pattern: Literal["conflated", "diffuse", "undetermined"]
+    pairs: list[ConflatedPair]
+    """Largest share first."""
+    summary: str
+
+
+@dataclass(frozen=True)
+class Confusions:
+    """Tables over the codes in use: rows are the machine's code, columns the humans'."""
+
+    codes: list[str]
+    weighted: Floats
+    counts: Floats
+    """Effective counts: unequal weights within a row make its items worth fewer."""
+    exposure: Floats
+    """For each code, the effective number of sampled items that the machine gave it to."""
+    shares: Floats
+    """Each code's share of both sides' codes."""
+    disagreement: float
+    item: Ints
+    cell: Ints
+    """For each confusion, its item and its place in the flattened table."""
+
+
+def conflation(study: Study) -> Conflation:
+    sample = Sample.of(study)
+    if sample.machine_human.weights.n == 0:
+        return Conflation("undetermined", [], "No item has both a label and a human answer yet.")
+    table = _confusions(sample)
+    items = len(np.unique(table.item))
+    if len(table.codes) < 3:
+        summary = "Fewer than three codes are in use, so no pair can stand out from the others."
+        return Conflation("undetermined", [], summary)
+    pairs = sorted(_conflated(table, study.scale != "nominal" and study.scale != "multiple"), key=_by_share)
+    if pairs:
+        named = "; ".join(f"{pair.codes[0]} and {pair.codes[1]} ({pair.share:.0%})" for pair in pairs)
+        summary = f"Confused more often than noise explains, with their share of all confusions: {named}."
+        return Conflation("conflated", pairs, f"{summary} Check how their definitions tell them apart.")
+    if items < FEWEST_CONFUSIONS:
+        summary = f"Too few items confuse one code with another ({items}) to show a pattern."
+        return Conflation("undetermined", [], summary)
+    return Conflation("diffuse", [], f"No pair of codes stands out from noise in {items:,} confused items.")
+
+
+def _by_share(pair: ConflatedPair) -> float:
+    return -pair.share
+
+
+def _confusions(sample: Sample) -> Confusions:
+    """A confusion is a code that only the machine gave, with one that only the human gave.
+
+    On the multiple scale an answer can have several, and they share its weight.
+    """
+    pairs, frame = sample.machine_human.pairs, sample.frame
+    item_weight = sample.machine_human.weights.shares[pairs.item]
+    weight = item_weight * pairs.share
+    (said_by, said), (found_by, found) = frame.codes_in(pairs.first), frame.codes_in(pairs.second)
+    used, renumbered = np.unique(np.concatenate([said, found]), return_inverse=True)
+    said, found, size = renumbered[: len(said)], renumbered[len(said) :], len(used)
+
+    machine_shares = sum_by(said, weight[said_by], size)
+    exposure = divide(machine_shares**2, sum_by(said, (weight * item_weight)[said_by], size))
+    both = machine_shares + sum_by(found, weight[found_by], size)
+
+    added = ~np.isin(said_by * size + said, found_by * size + found)
+    missed = ~np.isin(found_by * size + found, said_by * size + said)
+    misses = np.bincount(found_by[missed], minlength=len(weight))
+    one, other = ranges((np.cumsum(misses) - misses)[said_by[added]], misses[said_by[added]])
+    pair, cell = said_by[added][one], said[added][one] * size + found[missed][other]
+    weighted = sum_by(cell, weight[pair] / np.bincount(pair)[pair], size * size).reshape(size, size)
+    return Confusions(
+        codes=[frame.codes[code] for code in used],
+        weighted=weighted,
+        counts=weighted * divide(exposure, machine_shares)[:, None],
+        exposure=exposure,
+        shares=divide(both, both.sum()),
+        disagreement=float(divide(weighted.sum(), machine_shares.sum())),
+        item=pairs.item[pair],
+        cell=cell,
+    )
+
+
+def _diffuse(table: Confusions, ordered: bool) -> Floats:
+    """Kinds of noise × codes × codes: each pair's expected count, up to a factor for each kind.
+
+    Errors may fall evenly on the codes, or in proportion to their use, or on an ordered scale's neighbours.
+    """
+    shares, noise = table.shares, noise_at(table.shares, table.disagreement)
+    even = np.outer(noise.known, noise.guessed) + np.outer(1 - noise.known, shares)
+    rates = [even, np.broadcast_to(shares, even.shape)]
+    if ordered:
+        steps = np.abs(np.subtract.outer(*[np.arange(len(shares))] * 2))
+        rates.append((steps == 1) * (1 + shares / shares[:, None]))
+    expected = table.exposure[:, None] * np.array(rates)
+    return np.asarray(expected + expected.swapaxes(1, 2))
+
+
+def _conflated(table: Confusions, ordered: bool) -> list[ConflatedPair]:
+    """Take out the clearest pair and look again, so that a large one cannot hide a smaller."""
+    size = len(table.codes)
+    counts, expected = table.counts + table.counts.T, _diffuse(table, ordered)
+    one, other = np.nonzero(np.triu(counts, 1) > TINY)
+    tests = size * (size - 1) // 2
+    remaining = ~np.eye(size, dtype=np.bool_)
+    found = []
+    while len(one):
+        seen, due = (counts * remaining).sum(axis=-1), (expected * remaining).sum(axis=-1)
+        count, pair_due = counts[one, other], expected[:, one, other]
+        total = seen.sum() / 2
+        chance = divide(pair_due, due.sum(axis=-1, keepdims=True) / 2).max(axis=0)
+        p_values = tests * _at_least(count, total, chance)
+        excess = divide(count, total * chance)
+        clear = (p_values < FALSE_ALARM_RATE) & (excess >= LEAST_EXCESS)
+        for code in (one, other):
+            clear &= _singles_out(count, seen[code], divide(pair_due, due[:, code]).max(axis=0))
+        if not clear.any():
+            break
+        best = int(np.argmin(np.where(clear, p_values, np.inf)))
+        found.append(_pair(table, int(one[best]), int(other[best]), excess[best], p_values[best]))
+        remaining[one[best], other[best]] = remaining[other[best], one[best]] = False
+        one, other = np.delete(one, best), np.delete(other, best)
+    return found
+
+
+def _singles_out(count: Floats, of_code: Floats, chance: Floats) -> Mask:
+    """Whether a code's confusions favour this partner, as those of a code that is simply hard do not.
+
+    A partner that noise would give most of them anyway cannot be favoured further, so it is let through.
+    """
+    return np.asarray((chance > 0.6) | (_at_least(count, of_code, chance) < FALSE_ALARM_RATE))
+
+
+def _at_least(count: Floats, trials: Floats, chance: Floats) -> Floats:
+    """The binomial upper tail, for counts that need not be whole."""
+    from scipy.special import betainc
+
+    return np.asarray(betainc(count, np.maximum(trials - count, 0) + 1, np.minimum(chance, 1)))
+
+
+def _pair(table: Confusions, one: int, other: int, excess: float, p_value: float) -> ConflatedPair:
+    if table.weighted[one, other] < table.weighted[other, one]:
+        one, other = other, one
+    size = len(table.codes)
+    forward, backward = table.weighted[one, other], table.weighted[other, one]
+    behind = np.isin(table.cell, [one * size + other, other * size + one])
+    return ConflatedPair(
+        codes=(table.codes[one], table.codes[other]),
+        items=len(np.unique(table.item[behind])),
+        share=float((forward + backward) / table.weighted.sum()),
+        one_way=float(forward / (forward + backward)),
+        excess=float(excess),
+        p_value=float(p_value),
+    )

@@ -1,0 +1,233 @@
+"""What a sample will be able to say, before it is drawn."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from app.stats.design.allocation import Allocation, allocate
+from app.stats.design.frame import Frame, Request, group
+from app.stats.design.looks import FEWEST_TO_PASS, Look, schedule
+from app.stats.design.rehearsal import Raters, Rehearsal
+from app.stats.design.verdict import DEFAULT_MARGIN
+from app.stats.estimator import Estimator, Figure
+from app.stats.headline import Headline
+from app.stats.sample import headline_coefficient
+from app.stats.study import Value
+
+REHEARSED_ITEMS = 10_000
+"""The items simulated for one design, over all its trials. A larger sample is simulated in miniature."""
+MOST_TRIALS = 32
+CALIBRATION_ITEMS = 4000
+MARGIN_NEEDED = 1.6
+"""In half-widths: a look's bound lies about 2.3 standard errors out, and 80% power adds 0.84."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assumptions:
+    kappa: float = 0.75
+    """The headline coefficient that is expected, between machine and human."""
+    coders_per_item: int = 2
+    doubt_ratio: float = 4.0
+    """Where strata are split: how many times as often doubtful items are miscoded as sure ones."""
+
+
+@dataclass(frozen=True)
+class PlannedStratum:
+    id: str
+    codes: tuple[str, ...]
+    population: int
+    size: int
+    double_coded: float
+    """The expected number, which is whole unless the stratum shares its draw with others."""
+    weight: float
+
+
+@dataclass(frozen=True)
+class HalfWidths:
+    """Half the expected width of each 95% interval; None where the figure would be undefined."""
+
+    headline: float | None
+    benchmark: float | None
+    gap: float | None
+    recall: dict[str, float | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    size: int
+    double_coded: int
+    answers: int
+    """The human answers that the sample needs."""
+    coefficient: str
+    strata: list[PlannedStratum]
+    looks: list[Look]
+    expected: HalfWidths
+    simple: HalfWidths
+    """The same for a simple random sample with as many answers."""
+    notes: list[str]
+
+
+def plan(frame: Frame, request: Request, assumptions: Assumptions | None = None) -> Plan:
+    """The allocation that `draw` would make, and its precision. Raises ValueError as `draw` does."""
+    return _Planner(frame, request, assumptions or Assumptions()).plan(request)
+
+
+def plan_for_width(
+    frame: Frame,
+    request: Request,
+    half_width: float,
+    assumptions: Assumptions | None = None,
+    figure: Literal["headline", "gap"] = "headline",
+) -> Plan:
+    """The plan of about the smallest size whose `figure` has the wanted half-width, or else a census.
+
+    For the gap, and for the human benchmark that stands in where there is no run, the request's
+    share of double-coded items is kept. Otherwise their number is.
+    """
+    if not half_width > 0:
+        raise ValueError("The wanted half-width must be above 0.")
+    planner = _Planner(frame, request, assumptions or Assumptions())
+    name = "benchmark" if frame.label is None else figure
+    doubled_share = min(request.double_coded / request.size, 1)
+
+    def resized(size: int) -> Request:
+        doubled = request.double_coded if name == "headline" else math.ceil(doubled_share * size)
+        return replace(request, size=size, double_coded=doubled)
+
+    size = min(400, frame.size)
+    for _ in range(3):
+        width = getattr(planner.half_widths(resized(size), per_code=False), name)
+        if width is None:
+            raise ValueError(
+                f"No size gives the {name} figure an interval: it needs two codes in use, and for the gap "
+                "or the benchmark some double-coded items."
+            )
+        size = min(10 * math.ceil(size * (width / half_width) ** 2 / 10), frame.size)
+    result = planner.plan(resized(size))
+    if size == frame.size and (getattr(result.expected, name) or math.inf) > half_width:
+        result.notes.append(f"Even a census of all {size:,} items is not expected to reach ±{half_width:g}.")
+    return result
+
+
+class _Planner:
+    def __init__(self, frame: Frame, request: Request, assumptions: Assumptions) -> None:
+        if not 0 < assumptions.kappa < 1:
+            raise ValueError("The assumed kappa must be between 0 and 1.")
+        self.frame, self.assumptions = frame, assumptions
+        self.groups = group(frame, request.priority)
+        allocate(self.groups, request)
+        if frame.label is None:
+            values: list[Value] = [frozenset([c]) if frame.scale == "multiple" else c for c in frame.codes]
+            label = np.arange(frame.size) % len(values)
+            frame = replace(frame, values=values)
+        else:
+            label = frame.label
+        self.raters = Raters(frame, label, self.groups, assumptions.doubt_ratio)
+        self.noise, self.kappa = self._calibrate() if len(self.raters.valid) else (0.0, None)
+
+    def _calibrate(self) -> tuple[float, float | None]:
+        """The noise at which the headline coefficient is nearest to the assumed one, and its value there."""
+        design = allocate(self.groups, Request(size=400, double_coded=0, method="stratified"))
+        enlarged = replace(design, sizes=design.sizes * (CALIBRATION_ITEMS // design.sizes.sum()))
+        rehearsal = Rehearsal(self.raters, enlarged, coders=1, trials=1)
+        low, high = math.log(1e-4), 0.0
+        for _ in range(9):
+            middle = (low + high) / 2
+            (study,) = rehearsal.studies(math.exp(middle))
+            kappa = Headline(study).machine_human().value
+            low, high = (middle, high) if kappa is None or kappa > self.assumptions.kappa else (low, middle)
+        return math.exp(middle), kappa
+
+    def half_widths(self, request: Request, *, per_code: bool = True) -> HalfWidths:
+        if self.kappa is None:
+            return HalfWidths(None, None, None, dict.fromkeys(self.frame.codes))
+        size = min(request.size, self.frame.size)
+        doubled = min(request.double_coded, size)
+        # Beyond the miniature, widths fall as the square root of the items that they rest on.
+        small = min(size, REHEARSED_ITEMS)
+        small_doubled = max(doubled * small // size, min(doubled, 1000))
+        shrink, doubled_shrink = math.sqrt(small / size), math.sqrt(small_doubled / max(doubled, 1))
+        allocation = allocate(self.groups, replace(request, size=small, double_coded=small_doubled))
+        trials = min(REHEARSED_ITEMS // small, MOST_TRIALS)
+        rehearsal = Rehearsal(self.raters, allocation, self.assumptions.coders_per_item, trials)
+        studies = [Headline(study) for study in rehearsal.studies(self.noise)]
+
+        benchmark = _half_width((each.human_human() for each in studies), doubled_shrink)
+        if self.frame.label is None:
+            return HalfWidths(None, benchmark, None, dict.fromkeys(self.frame.codes))
+        recalls = [Estimator().per_code(each.sample.machine_human)["recall"] for each in studies if per_code]
+        return HalfWidths(
+            headline=_half_width((each.machine_human() for each in studies), shrink),
+            benchmark=benchmark,
+            gap=_half_width((each.gap() for each in studies), doubled_shrink),
+            recall={
+                code: _half_width(figures, shrink)
+                for code, *figures in zip(self.frame.codes, *recalls, strict=True)
+            },
+        )
+
+    def plan(self, request: Request) -> Plan:
+        allocation = allocate(self.groups, request)
+        size, doubled = int(allocation.sizes.sum()), int(allocation.doubles.sum())
+        expected = self.half_widths(request)
+        is_simple = len(allocation.parts) == 1
+        result = Plan(
+            size=size,
+            double_coded=doubled,
+            answers=size + doubled * (self.assumptions.coders_per_item - 1),
+            coefficient=headline_coefficient(self.frame.scale),
+            strata=_strata(allocation),
+            looks=schedule(size, census=size == self.frame.size),
+            expected=expected,
+            simple=expected if is_simple else self.half_widths(replace(request, method="simple")),
+            notes=allocation.notes,
+        )
+        result.notes.extend(self._notes(result, request))
+        return result
+
+    def _notes(self, result: Plan, request: Request) -> Iterable[str]:
+        if self.kappa is None:
+            yield "Fewer than two codes are in use, so there is nothing to base the expected intervals on."
+        elif abs(self.kappa - self.assumptions.kappa) > 0.03:
+            yield (
+                f"With these labels the simulation could not reach the assumed {self.assumptions.kappa:g}, "
+                f"so the intervals are those for {self.kappa:.2f}."
+            )
+        if self.frame.label is None:
+            yield "With no run to go by, the plan assumes that the codes are equally common."
+            return
+        if not result.looks[-1].can_pass:
+            yield f"A sample of fewer than {FEWEST_TO_PASS} items that is not a census can fail but not pass."
+        if result.double_coded == 0:
+            yield "With no double-coded items there is no human benchmark to read the figures against."
+        if gap := result.expected.gap:
+            yield (
+                f"With {result.double_coded:,} double-coded items, the gap to the human benchmark is known "
+                f"to about ±{gap:.2f}. To show that a machine as good as the humans is at human level, "
+                f"the margin (by default {DEFAULT_MARGIN:g}) should be at least {MARGIN_NEEDED * gap:.2f}."
+            )
+        if request.priority:
+            yield (
+                "More items under a code sharpen its precision. Its recall also depends on the misses among "
+                "the other codes' items, so it may not gain."
+            )
+
+
+def _half_width(figures: Iterable[Figure], shrink: float) -> float | None:
+    """The mean over the trials, if most of them have the figure."""
+    widths = [None if each.low is None or each.high is None else each.high - each.low for each in figures]
+    defined = [width for width in widths if width is not None]
+    return round(float(np.mean(defined)) / 2 * shrink, 4) if 2 * len(defined) > len(widths) else None
+
+
+def _strata(allocation: Allocation) -> list[PlannedStratum]:
+    sizes, pools = allocation.sizes, allocation.pools
+    doubled = sizes * allocation.doubles[pools] / np.bincount(pools, sizes)[pools]
+    columns = allocation.populations.tolist(), sizes.tolist(), doubled.round(1).tolist()
+    return [
+        PlannedStratum(part.id, part.codes, population, size, doubles, population / size)
+        for part, population, size, doubles in zip(allocation.parts, *columns, strict=True)
+    ]
