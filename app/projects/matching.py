@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
@@ -16,14 +16,23 @@ from app.tabular.multicode import split_known_codes
 _QUOTES = "\"'`“”„‘’«»"
 _FENCE = re.compile(r"```(?:[a-zA-Z]*\s*\n|json)?(.*)```", re.DOTALL)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
-_ANSWER_KEYS = ("code", "codes", "label", "labels", "answer", "answers", "category", "categories")
+ANSWER_KEYS = ("code", "codes", "label", "labels", "answer", "answers", "category", "categories")
 _DEEPEST = 4
 
 
 def fold(text: str) -> str:
-    """Drop case, surrounding space, quotes and a final full stop."""
-    bare = text.strip().strip(_QUOTES).strip().removesuffix(".").strip(_QUOTES).strip()
-    return unicodedata.normalize("NFC", bare).casefold()
+    """Drop case, surrounding space, quotes, a final full stop, and the .0 that pandas adds to a number."""
+    folded = " ".join(unicodedata.normalize("NFKC", bare(text)).casefold().split())
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(folded)) else folded
+
+
+def bare(text: str) -> str:
+    return text.strip().strip(_QUOTES).strip().removesuffix(".").strip(_QUOTES).strip() or text.strip()
+
+
+def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
+    """For texts that fold to the same, the form that is used most."""
+    return {fold(text): text for text, _ in reversed(counts.most_common())}
 
 
 class Matcher:
@@ -54,7 +63,7 @@ class Matcher:
             return [code] if multiple else code
         if not isinstance(said, str):
             return None
-        if (inner := _unwrap(said)) is not None:
+        if (inner := unwrap(said)) is not None:
             return self._match(inner, depth + 1)
         return self._delimited(said) if multiple else None
 
@@ -64,10 +73,7 @@ class Matcher:
         text = str(said)
         if text.strip() in self.question.order:
             return text.strip()
-        folded = fold(text)
-        if folded not in self._by_folded and (number := _WHOLE_NUMBER.fullmatch(folded)):
-            folded = number[1]
-        return self._by_folded.get(folded)
+        return self._by_folded.get(fold(text))
 
     def _codes(self, parts: Iterable[Any]) -> list[str] | None:
         codes = [self._code(part) for part in parts]
@@ -79,7 +85,7 @@ class Matcher:
 
     def _answer_in(self, reply: dict[str, Any]) -> Any:
         fields = {fold(key): value for key, value in reply.items()}
-        named = [fields[key] for key in _ANSWER_KEYS if key in fields]
+        named = [fields[key] for key in ANSWER_KEYS if key in fields]
         own = fields.get(fold(self.question.id))
         if len(named) == 1 and (own is None or self._match(own, _DEEPEST - 1) is None):
             return named[0]
@@ -96,7 +102,7 @@ def _unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
     return {spelling: found[0] if len(found) == 1 else None for spelling, found in codes.items() if spelling}
 
 
-def _unwrap(text: str) -> Any:
+def unwrap(text: str) -> Any:
     """What a code fence or a piece of JSON holds, or None if the text is neither."""
     if fenced := _FENCE.fullmatch(text.strip()):
         return fenced[1].strip()

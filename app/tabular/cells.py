@@ -1,12 +1,15 @@
 """Typed values as text, and text that a spreadsheet must not take for a formula."""
 
 import datetime
+import math
 import re
 
 _LARGEST_WHOLE_FLOAT = 1e21
 
 # Leading apostrophes count, so that guarding can be undone without doubt.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a", "#null!", ".", "-", "--", "–", "—"}
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -25,6 +28,23 @@ def as_text(value: object) -> str:
             return str(value.date())
         case _:
             return str(value)
+
+
+def as_number(cell: str) -> float | None:
+    """Read 0.5, 0,5 or 50%. None for anything else, and for 1,234, which could be either of two numbers."""
+    text = cell.strip().replace("−", "-")
+    if "," in text and not _THOUSANDS.fullmatch(text):
+        text = text.replace(",", ".")
+    try:
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell says "no value", as R, pandas, SPSS, Excel or a typist would."""
+    return cell.strip().casefold() in _MISSING
 
 
 def guard(text: str) -> str:

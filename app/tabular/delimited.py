@@ -18,6 +18,7 @@ _SEPARATORS = "\t;,|"
 # A file of one column is read with a separator that no text holds.
 _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*', re.IGNORECASE)
+_FENCE = re.compile("```[a-z]*")
 _SAMPLE_LINES = 300
 
 
@@ -51,6 +52,9 @@ def read_delimited(data: bytes, encoding: str) -> Table:
         try:
             for number, cells in enumerate(dialect.read(lines(data, encoding)), 1):
                 if number == 1 and _EXCEL_HINT.fullmatch(dialect.separator.join(cells)):
+                    continue
+                # A table copied from a chat with a model keeps the fence around it.
+                if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
                     continue
                 if guarded and "'" in "".join(cells):
                     cells = [unguard(cell) for cell in cells]

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 from app.tabular.fields import Field, Value
-from app.tabular.table import Column
 
 Layout = Literal["delimited", "mentions", "indicators"]
 
@@ -21,8 +20,6 @@ DELIMITERS = "|;\n,"
 NO_CODES = "[]"
 _NEEDS_QUOTES = re.compile(r'[|;,\r\n"]|^\[')
 _LONGEST_CODE_IN_PARTS = 8
-_TICKED = {"1", "1.0", "x", "y", "yes", "true", "selected", "checked", "✓"}
-_UNTICKED = {"", "0", "0.0", "n", "no", "false", "not selected", "unchecked"}
 
 
 def join_codes(codes: Sequence[str]) -> str:
@@ -91,24 +88,6 @@ def _rejoined(parts: list[str], delimiter: str, is_code: Callable[[str], bool]) 
     return codes
 
 
-def ticked(cell: str) -> bool | None:
-    """Read a 0/1 cell, or give None if it is something else."""
-    word = cell.strip().casefold()
-    return True if word in _TICKED else False if word in _UNTICKED else None
-
-
-def indicator_names(column: Column, question: str) -> list[str]:
-    """What a 0/1 column may call its code: its heading, and the heading after a prefix such as `Q5_`."""
-    names = []
-    for heading in filter(None, (column.label, column.name)):
-        own_prefix = re.match(rf"{re.escape(question)}(?:: | - |[_.:])(.+)", heading, re.I | re.S)
-        other_prefix = re.match(r".+?(?:: | - |_)(.+)", heading, re.S)
-        names += (
-            [own_prefix[1]] if own_prefix else [heading, *(other_prefix.groups() if other_prefix else ())]
-        )
-    return names
-
-
 def layout_fields(name: str, codes: Mapping[str, str], layout: Layout, mentions: int) -> list[Field]:
     """The columns for one question. `mentions` is the most codes that any answer has."""
     if layout == "delimited":
@@ -124,5 +103,6 @@ def layout_cells(
     if layout == "delimited":
         return [None if answer is None else join_codes(answer)]
     if layout == "mentions":
-        return [*(answer or ()), *[None] * (mentions - len(answer or ()))]
+        given = [] if answer is None else answer or [NO_CODES]
+        return [*given, *[None] * (mentions - len(given))]
     return [None if answer is None else int(code in answer) for code in codes]

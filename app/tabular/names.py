@@ -40,8 +40,34 @@ CONFIDENCE = _tiers("confidence", "probability prob")
 RATIONALE = _tiers("rationale", "reasoning explanation justification")
 STRATUM = _tiers("stratum strata")
 POPULATION = _tiers("population stratumpopulation fpc")
+POOL = _tiers("pool")
 WEIGHT = _tiers("weight designweight samplingweight")
 INCLUSION = _tiers("inclusionprobability")
+KIND = _tiers("kind")
+SCALE = _tiers("scale")
+SCALE_ORDER = _tiers("scaleorder")
+PROMPT = _tiers("prompt questiontext")
+# What else is found beside ratings. Its values may look like codes, but it is never a rater or a label.
+_BYSTANDERS = frozenset().union(
+    *ID,
+    *TEXT,
+    *QUESTION,
+    *CONFIDENCE,
+    *RATIONALE,
+    *STRATUM,
+    *POPULATION,
+    *POOL,
+    *WEIGHT,
+    *INCLUSION,
+    *KIND,
+    *SCALE,
+    *SCALE_ORDER,
+    *_tiers(
+        "answerweight doublecodedweight status raw flagged seconds note notes remark remarks date time "
+        "timestamp year wave batch age gender sex region country language index row no nr number title url "
+        "agree agreement match consensus majority final adjudicated total finished progress"
+    ),
+)
 
 CODE_ID = _tiers("code codeid", "id value number no nr")
 CODE_LABEL = _tiers("label codelabel", "name codename title category theme")
@@ -50,9 +76,23 @@ EXAMPLES = _tiers("examples example")
 NET = _tiers("net parent", "group")
 EXCLUSIVE = _tiers("exclusive")
 
+MACHINE = re.compile(r"machine|model|llm|gpt|claude|gemini|llama|mistral|predict|^ai$|^run\d*$")
+HUMAN = re.compile(r"coder|rater|annotator|judge|reviewer|observer|human|^[hrc]\d+$")
+
+_BYSTANDER_ENDINGS = {"id", "text", "note", "notes", "comment", "confidence", "rationale", "source", "date"}
 _HEADINGS = frozenset().union(*ID, *TEXT, *RATER, {"code", "label", "definition"})
 
 
 def is_heading(cell: str) -> bool:
     """Whether a cell is a usual column name, which marks its row as the header."""
     return len(cell) < 40 and key(cell) in _HEADINGS
+
+
+def last_word(name: str) -> str:
+    """`id` for `paper_id`, `PaperID` and `Paper Id`, but not for `paid`."""
+    words: list[str] = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    return words[-1].lower() if words else ""
+
+
+def is_bystander(name: str) -> bool:
+    return key(name) in _BYSTANDERS or last_word(name) in _BYSTANDER_ENDINGS

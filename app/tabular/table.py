@@ -13,10 +13,20 @@ from app.tabular.names import key
 Row = tuple[int, list[str]]
 # Reads the rows from the start each time it is called, so that no file is held as a list of rows.
 RowSource = Callable[[], Iterator[Row]]
+# Told a row's number and what is wrong with it.
+OnProblem = Callable[[int, str], None]
 Tiers = Sequence[Collection[str]]
 
 HEAD_ROWS = 1000
 _SHORTEST_PREFIX = 20
+
+
+def refuse_row(number: int, problem: str) -> None:
+    raise FileError(f"Row {number}: {problem}")
+
+
+def ignore_row(number: int, problem: str) -> None:
+    """For a second look at rows whose problems are reported elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +59,10 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def rows(self, on_problem: Callable[[int, str], None] | None = None) -> Iterator[Row]:
+    def rows(self, on_problem: OnProblem = refuse_row) -> Iterator[Row]:
         """Yield the data rows, each as wide as the header. Empty rows are left out.
 
-        A row with more cells than the header is passed to `on_problem`, or raises if there is none.
+        A row with more cells than the header is passed to `on_problem`, and left out too.
         """
         width = len(self.columns)
         most = min(MAX_ROWS, MAX_CELLS // width)
@@ -61,10 +71,7 @@ class Table:
                 raise FileLimitError(f"The file has more than {most:,} rows. Split it into several files.")
             if len(cells) != width:
                 if "".join(cells[width:]).strip():
-                    problem = _too_wide(len(cells), width)
-                    if on_problem is None:
-                        raise FileError(f"Row {number}: {problem}")
-                    on_problem(number, problem)
+                    on_problem(number, _too_wide(len(cells), width))
                     continue
                 cells = cells[:width] + [""] * (width - len(cells))
             if "".join(cells).strip():
@@ -73,7 +80,7 @@ class Table:
     @cached_property
     def head(self) -> list[Row]:
         """The first rows: enough to tell what a column holds."""
-        return list(islice(self.rows(lambda number, problem: None), HEAD_ROWS))
+        return list(islice(self.rows(ignore_row), HEAD_ROWS))
 
     def filled(self, index: int) -> list[str]:
         """The cells of one column that are not blank, from the first rows."""
@@ -116,7 +123,9 @@ class Table:
         """The column named for a role, or else the only one with a usual name for it, or else None."""
         if name:
             return self.index(name)
-        found = self.usual(tiers, taken)
+        return self.only(role, self.usual(tiers, taken))
+
+    def only(self, role: str, found: Sequence[int]) -> int | None:
         if len(found) > 1:
             raise FileError(f"The {role} could be in {self.quote(found)}. Name the {role} column.")
         return found[0] if found else None

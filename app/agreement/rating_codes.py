@@ -1,0 +1,83 @@
+"""What the cells of a rating file mean when there is no codeframe to match them to."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from app.projects.matching import commonest_spellings, fold
+from app.stats.study import Scale
+from app.tabular.cells import as_number, is_missing
+from app.tabular.errors import FileError, listing
+from app.tabular.multicode import find_delimiter, split_codes, split_known_codes
+from app.tabular.ratings import Rating
+
+Cell = str | float | list[str] | None
+
+
+def read_codes(
+    ratings: Sequence[Rating],
+    scale: Scale | None,
+    codes: Sequence[str],
+    missing: Sequence[str],
+    numbers: Mapping[str, str],
+) -> tuple[Scale, list[str], list[Cell]]:
+    """The scale, its codes if they are known, and each rating's value.
+
+    `numbers` holds the number behind each value label of an SPSS file.
+    """
+    cells = Counter(rating.said for rating in ratings if isinstance(rating.said, str))
+    declared = {fold(code): code for code in codes} | {code: code for code in codes}
+    if scale is None:
+        listed = any(
+            "|" in cell or (cell[0], cell[-1]) == ("[", "]") for cell in cells if cell not in declared
+        )
+        scale = "multiple" if listed or any(isinstance(each.said, list) for each in ratings) else "nominal"
+    delimiter = find_delimiter(cells)
+    absent = {fold(word) for word in missing}
+
+    def known(code: str) -> str | None:
+        return declared.get(code) or declared.get(fold(code))
+
+    @cache
+    def split(cell: str) -> list[str] | None:
+        if fold(cell) in absent or (is_missing(cell) and not known(cell)):
+            return None
+        if scale != "multiple":
+            return [numbers.get(cell, cell) if scale != "nominal" and not known(cell) else cell]
+        return split_known_codes(cell, lambda part: bool(known(part))) or split_codes(cell, delimiter)
+
+    parts = [split(each.said) if isinstance(each.said, str) else each.said for each in ratings]
+    counts = Counter(code for each in parts for code in each or ())
+    meaning: Mapping[str, str | float | None]
+    if scale in ("interval", "ratio"):
+        meaning = {code: as_number(code) for code in counts}
+        mend = f"is not a number, as the {scale} scale needs. Correct it, or name it as missing."
+    else:
+        spellings = commonest_spellings(counts)
+        meaning = {code: known(code) if codes else spellings[fold(code)] for code in counts}
+        mend = f"is not one of the codes {listing(codes)}. Correct it, add it to them, or name it as missing."
+    values: list[Cell] = []
+    for rating, each in zip(ratings, parts, strict=True):
+        if unknown := [code for code in each or () if meaning[code] is None]:
+            raise FileError(f"Row {rating.row}: {listing(unknown)} from {listing([rating.rater])} {mend}")
+        if each is None:
+            values.append(None)
+        else:
+            values.append(
+                sorted({str(meaning[c]) for c in each}) if scale == "multiple" else meaning[each[0]]
+            )
+    if scale == "ordinal" and not codes:
+        codes = _order(sorted({str(code) for code in meaning.values()}))
+    return scale, list(codes), values
+
+
+def _order(used: list[str]) -> list[str]:
+    """Numbers order themselves. Words do not: the alphabet would put `high` below `low`."""
+    if words := [code for code in used if as_number(code) is None]:
+        raise FileError(
+            f"The ordinal scale has words, such as {listing(words)}, whose order is not known. "
+            "Give all its codes, from lowest to highest."
+        )
+    if any("," in code for code in used):
+        return sorted(used, key=lambda code: as_number(code) or 0)
+    return []

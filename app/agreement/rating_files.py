@@ -1,0 +1,213 @@
+"""A file of ratings, wide or long, as one stateless request for each of its questions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import get_args
+
+from pydantic import ValidationError
+
+from app.agreement.estimates import Options
+from app.agreement.rating_codes import read_codes
+from app.agreement.ratings_in import MAX_CELLS, RatingsIn
+from app.stats.study import Scale
+from app.tabular import names
+from app.tabular.answer_columns import AnswerColumns, answer_columns, holds_ticks
+from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.multicode import split_codes
+from app.tabular.raters import find_measurers, find_rater_column, find_raters, possible_answers
+from app.tabular.ratings import Rating, RatingColumns, Slot
+from app.tabular.reading import read_table
+from app.tabular.strata import read_strata
+from app.tabular.table import Row, Table, refuse_row
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileOptions:
+    """Whatever is left out is found from the file. A column is given by its name or its position from 1."""
+
+    scale: Scale | None = None
+    codes: Sequence[str] = ()
+    """In order, from lowest to highest."""
+    missing: Sequence[str] = ()
+    """What else stands for a missing rating, such as -99."""
+    question: str | None = None
+    """The only question to read."""
+    raters: Sequence[str] = ()
+    """The only raters to read: a wide file's columns, or names in a long file's rater column."""
+    id_column: str | None = None
+    rater_column: str | None = None
+    label_columns: Sequence[str] = ()
+    """In a long file. Several hold one multi-code answer: a column for each mention, or for each code."""
+    question_column: str | None = None
+    weighted: bool = True
+    """Whether to use the file's strata, populations and weights."""
+    encoding: str | None = None
+    sheet: str | None = None
+    intervals: Options = field(default_factory=Options)
+
+
+def read_ratings(
+    data: bytes, filename: str, options: FileOptions | None = None
+) -> list[tuple[str | None, RatingsIn]]:
+    """Each question's name, if the file gives one, and its ratings. Raises FileError."""
+    options = options or FileOptions()
+    table = read_table(data, filename, encoding=options.encoding, sheet=options.sheet)
+    columns = _find_columns(table, options)
+    by_question = _by_question(table, columns)
+    if options.question and set(by_question) != {""}:
+        if options.question not in by_question:
+            raise FileError(
+                f"There is no question {listing([options.question])}. Use {listing(by_question)}."
+            )
+        by_question = {options.question: by_question[options.question]}
+    found: list[tuple[str | None, RatingsIn]] = []
+    for question, ratings in by_question.items():
+        if options.raters and columns.rater is not None:
+            ratings = _only(ratings, options.raters)
+        try:
+            found.append((question or None, _request(table, columns, ratings, options)))
+        except FileError as error:
+            if len(by_question) > 1:
+                error.args = (
+                    f"Question {listing([question])}: {error} Questions can be read one at a time.",
+                )
+            raise
+    return found
+
+
+def _find_columns(table: Table, options: FileOptions) -> RatingColumns:
+    if not table.head:
+        next(table.rows(), None)
+        raise FileError("The file has a header but no ratings. Export it again.")
+    item = table.choose("id", options.id_column, names.ID)
+    question = table.choose("question", options.question_column, names.QUESTION, [item])
+    if question is not None and not options.question_column and _is_item_text(table, question):
+        question = None
+    rater = find_rater_column(table, options.rater_column, item)
+    if rater is None and not options.label_columns:
+        return RatingColumns(item, _wide_slots(table, options, [item, question]), question)
+    for role, index in (("id", item), ("rater", rater)):
+        if index is None:
+            raise FileError(
+                f"A row for each rating needs its {role} column. Name one of {listing(table.names)}."
+            )
+    return RatingColumns(item, _long_slots(table, options, [item, question, rater]), question, rater)
+
+
+def _is_item_text(table: Table, index: int) -> bool:
+    """In a benchmark's file, `question` is what each item asks, and so differs in every row."""
+    cells = table.filled(index)
+    return len(set(cells)) > max(len(cells) / 2, 1)
+
+
+def _wide_slots(table: Table, options: FileOptions, taken: list[int | None]) -> list[Slot]:
+    if options.raters:
+        indexes = [table.index(name) for name in options.raters]
+    else:
+        indexes = (find_measurers if options.scale in ("interval", "ratio") else find_raters)(table, taken)
+    if len(set(indexes)) < 2:
+        raise FileError(
+            f"Agreement needs two raters or more, and the columns are {listing(table.names)}. Name the rater "
+            "columns or, if the file has a row for each rating, its id, rater and label columns."
+        )
+    return [Slot(AnswerColumns([index]), rater=table.columns[index].name) for index in dict.fromkeys(indexes)]
+
+
+def _long_slots(table: Table, options: FileOptions, taken: list[int | None]) -> list[Slot]:
+    if options.label_columns:
+        return [Slot(answer_columns(table, [table.index(name) for name in options.label_columns]))]
+    if (label := table.choose("label", None, names.RATING, taken)) is not None:
+        return [Slot(AnswerColumns([label]))]
+    indexes = possible_answers(table, taken)
+    if options.scale == "multiple" and len(indexes) > 1 and all(holds_ticks(table, i) for i in indexes):
+        return [Slot(answer_columns(table, indexes))]
+    if not indexes or (taken[1] is not None and len(indexes) > 1):
+        raise FileError(f"The ratings could be in any of {listing(table.names)}. Name the label column.")
+    return [Slot(AnswerColumns([index]), question=table.columns[index].name) for index in indexes]
+
+
+def _by_question(table: Table, columns: RatingColumns) -> dict[str, list[Rating]]:
+    by_question = defaultdict(list)
+    starts_with_name = 0 not in columns.answer_indexes
+    for rating in columns.ratings(table, refuse_row):
+        # A spreadsheet's row of totals is no item.
+        if starts_with_name and rating.cells[0].strip().casefold() in ("total", "totals"):
+            continue
+        if rating.item and rating.rater and (rating.question or columns.question is None):
+            by_question[rating.question].append(rating)
+        elif rating.said is not None:
+            lacking = "id" if not rating.item else "rater" if not rating.rater else "question"
+            refuse_row(rating.row, f"The {lacking} is blank. Fill it in, or delete the row.")
+    if not by_question:
+        raise FileError("The file has no ratings. Export it again.")
+    return by_question
+
+
+def _only(ratings: list[Rating], raters: Sequence[str]) -> list[Rating]:
+    known = dict.fromkeys(rating.rater for rating in ratings)
+    if unknown := [rater for rater in raters if rater not in known]:
+        raise FileError(f"There is no rater {listing(unknown)}. Use {listing(known)}.")
+    return [rating for rating in ratings if rating.rater in raters]
+
+
+def _request(table: Table, columns: RatingColumns, ratings: list[Rating], options: FileOptions) -> RatingsIn:
+    scale, order = _stated_scale(table, ratings[0], options)
+    numbers = {text: value for i in columns.answer_indexes for text, value in table.columns[i].values.items()}
+    scale, codes, values = read_codes(ratings, scale, order, options.missing, numbers)
+    raters = {rater: place for place, rater in enumerate(dict.fromkeys(each.rater for each in ratings))}
+    if len(raters) < 2:
+        raise FileError(f"Agreement needs two raters or more, and there is only {listing(raters)}.")
+    rows = {rating.item: (rating.row, rating.cells) for rating in ratings}
+    if len(rows) * len(raters) > MAX_CELLS:
+        raise FileLimitError(f"Items × raters is over {MAX_CELLS:,}. Name fewer raters, or split the file.")
+    grid: dict[str, list[object]] = {item: [None] * len(raters) for item in rows}
+    for rating, value in zip(ratings, values, strict=True):
+        before = grid[rating.item][raters[rating.rater]]
+        if before is None:
+            grid[rating.item][raters[rating.rater]] = value
+        elif value not in (None, before):
+            refuse_row(
+                rating.row,
+                f"{listing([rating.rater])} has already given the item {listing([rating.item])} another "
+                "rating. Keep one. Several codes go in one cell, as a|b.",
+            )
+    items = _weighted_items(table, rows, grid) if options.weighted else list(rows)
+    strata = read_strata(table, [rows[item] for item in items]) if options.weighted else None
+    try:
+        return RatingsIn(
+            raters=list(raters),
+            ratings=[grid[item] for item in items],
+            codes=codes or None,
+            scale=scale,
+            strata=strata.stratum if strata else None,
+            population=strata.population if strata else None,
+            **options.intervals.model_dump(),
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise FileError(
+            ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
+        ) from None
+
+
+def _stated_scale(table: Table, first: Rating, options: FileOptions) -> tuple[Scale | None, Sequence[str]]:
+    """The scale and its codes: as the user gave them, or as Blindpair's own export states them."""
+    scale, order = (
+        first.cells[found[0]].strip() if (found := table.usual(tiers)) else ""
+        for tiers in (names.SCALE, names.SCALE_ORDER)
+    )
+    stated = next((each for each in get_args(Scale) if each == scale), None)
+    if options.scale not in (None, stated):
+        return options.scale, options.codes
+    return stated, options.codes or split_codes(order, "|")
+
+
+def _weighted_items(table: Table, rows: dict[str, Row], grid: dict[str, list[object]]) -> list[str]:
+    """An export gives no weight to an item that no coder has reached, and the sample's figures omit it."""
+    weight = table.usual(names.WEIGHT)
+    return [
+        item
+        for item, (_, cells) in rows.items()
+        if not weight or cells[weight[0]].strip() or sum(value is not None for value in grid[item]) > 1
+    ]
