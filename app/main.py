@@ -7,6 +7,7 @@ from functools import partial
 from fastapi import FastAPI
 
 from app import __version__
+from app.agreement import routes as agreement
 from app.api import health
 from app.api.headers import SecurityHeaders
 from app.api.openapi import describe
@@ -17,6 +18,8 @@ from app.auth import routes as auth
 from app.coding import routes as coding
 from app.db.database import open_database
 from app.db.migrate import migrate
+from app.exports import routes as exports
+from app.imports import routes as imports
 from app.items import routes as items
 from app.practice import routes as practice
 from app.projects import routes as projects
@@ -30,12 +33,15 @@ from app.web.routes import serve_pages
 _FEATURES = (
     coding,
     samples,
+    agreement,
     projects,
     items,
     runs,
     auth,
     review,
     practice,
+    imports,
+    exports,
     audit,
     health,
 )

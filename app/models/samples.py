@@ -32,6 +32,8 @@ class Sample(Base):
     population: Mapped[int]
     project_items: Mapped[int]
     """How many items the project had at the draw."""
+    batch: Mapped[int] = mapped_column(default=0)
+    """The project's last batch at the draw. Labels from later ones play no part in a verdict."""
     unlabelled: Mapped[int] = mapped_column(default=0)
     """Items left out of the population because the run had no label for them."""
     overlap: Mapped[int] = mapped_column(default=0)

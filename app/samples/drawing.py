@@ -17,8 +17,8 @@ from app.runs.mirrors import refuse_mirrors
 from app.samples.population import load_population
 from app.samples.schemas import SampleIn, TopUpIn
 from app.samples.service import find_sample, reopen
+from app.stats.arrays import Ints
 from app.stats.design import looks, sampling
-from app.stats.design.frame import Ints
 
 _RESERVE = np.dtype("<i4")
 
@@ -62,6 +62,7 @@ def prepare_sample(tx: Session, project: Project, wanted: SampleIn) -> NewSample
         seed=seed,
         population=population.frame.size,
         project_items=project.item_count,
+        batch=project.batches_done,
         unlabelled=population.unlabelled,
         looks=[asdict(look) for look in looks.schedule(len(draw.items), census=census)],
         notes=notes,
@@ -162,13 +163,18 @@ def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) 
     sample.size += len(drawn)
     sample.double_coded += int(draw.double.sum())
     sample.planned_answers += sum(coders)
+    sample.overlap = count_overlap(tx, sample)
+
+
+def count_overlap(tx: Session, sample: Sample) -> int:
+    """How many of a sample's items an earlier sample also holds."""
     earlier = (
         select(SampleItem.item)
         .join(Sample)
         .where(Sample.project_pk == sample.project_pk, Sample.pk < sample.pk)
     )
     shared = select(func.count()).where(SampleItem.sample_pk == sample.pk, SampleItem.item.in_(earlier))
-    sample.overlap = tx.execute(shared).scalar_one()
+    return tx.execute(shared).scalar_one()
 
 
 def _check_size(size: int, double_coded: int, coders_per_item: int) -> None:

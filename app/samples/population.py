@@ -14,7 +14,8 @@ from app.projects.schemas import Question
 from app.runs.service import get_run, labels_of
 from app.samples.schemas import Design
 from app.samples.values import SCALES, label_reader
-from app.stats.design.frame import Frame, Ints, Request
+from app.stats.arrays import Ints
+from app.stats.design.frame import Frame, Request
 from app.stats.study import Value
 
 _NO_LABEL = -1

@@ -4,9 +4,10 @@ from app.api.polling import NOT_MODIFIED, polled
 from app.api.routing import PROJECT, Call, Context, Cursor, Limit, PathId, for_leads
 from app.audit import service as audit
 from app.items.batches import project_lock
-from app.samples import drawing, progress, service
+from app.samples import drawing, planning, progress, service
+from app.samples.population import load_population
 from app.samples.record import load_record
-from app.samples.schemas import AnswerPage, SampleIn, SampleOut, Samples, TopUpIn
+from app.samples.schemas import AnswerPage, PlanIn, PlanOut, SampleIn, SampleOut, Samples, TopUpIn
 
 leads = for_leads(PROJECT, "samples")
 routers = [leads]
@@ -15,6 +16,14 @@ routers = [leads]
 def _describe(call: Context, sample: str) -> SampleOut:
     with call.read() as (tx, project):
         return progress.describe(load_record(tx, project, service.get_sample(tx, project, sample)))
+
+
+@leads.post("/plan", summary="Plan a sample, without drawing it")
+def plan_sample(body: PlanIn, call: Call) -> PlanOut:
+    """The allocation that the draw would make and its expected precision, or the size for a wanted one."""
+    with call.read() as (tx, project):
+        population = load_population(tx, project, body)
+    return planning.plan(population, body)
 
 
 @leads.post("/samples", summary="Draw a sample")

@@ -5,6 +5,8 @@ from pydantic import ConfigDict, Field
 
 from app import limits
 from app.fields import Body, CodeValue, Id, PlainId, Reply
+from app.stats.design.looks import Look
+from app.stats.design.planning import HalfWidths, PlannedStratum
 
 Method = Literal["stratified", "simple", "census"]
 
@@ -45,6 +47,36 @@ class SampleIn(Design):
     """What the headline coefficient must clear to pass."""
     margin: float = Field(default=0.1, ge=0, le=1)
     """How far below the human benchmark still counts as human level."""
+
+
+class PlanIn(Design):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"run": "run-1", "size": 400}]})
+
+    half_width: float | None = Field(default=None, ge=0.005, le=1)
+    """Find the size at which the 95% interval reaches this far each way, in place of using `size`."""
+    figure: Literal["headline", "gap"] = "headline"
+    """The figure that `half_width` is for."""
+    kappa: float = Field(default=0.75, ge=0.01, le=0.99)
+    """The agreement that is expected between machine and human."""
+    human_kappa: float | None = Field(default=None, ge=0.01, le=0.99)
+    """The same between two humans. Equal to `kappa`, if left out."""
+
+
+class PlanOut(Reply):
+    question: str
+    population: int
+    unlabelled: int
+    size: int
+    double_coded: int
+    answers: int
+    """The human answers that the sample needs."""
+    coefficient: str
+    strata: list[PlannedStratum]
+    looks: list[Look]
+    expected: HalfWidths
+    simple: HalfWidths
+    """The same for a simple random sample with as many answers."""
+    notes: list[str]
 
 
 class TopUpIn(Body):

@@ -1,10 +1,10 @@
 """Joining a run's labels to a sample's answers, for one question."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from app.errors import Invalid, quoted
@@ -105,13 +105,26 @@ def load_pair(
     return first, second
 
 
+def as_at_draw(tx: Session, scoring: Scoring) -> Scoring:
+    """Without the labels that arrived after the draw, which could have been tuned to the answers."""
+    record, run = scoring.record, scoring.run
+    if run is None or scoring.machine is None:
+        return scoring
+    query = select(Label.item).where(_sampled(record, scoring.question.id), Label.run_pk == run.pk)
+    late = set(tx.scalars(query.where(Label.batch > record.sample.batch)))
+    pairs = zip(record.items, scoring.machine, strict=True)
+    return replace(scoring, machine=[None if item in late else label for item, label in pairs])
+
+
 def _labels(
     tx: Session, project: Project, record: Record, run: Run, question: str, version: int
 ) -> list[Value | None]:
     read = label_reader(mapping_between(tx, project, question, run.codeframe_version, version))
-    sampled = select(SampleItem.item).filter_by(sample_pk=record.sample.pk)
-    query = select(Label.item, Label.value).where(
-        labels_of(project, run), Label.question == question, Label.item.in_(sampled)
-    )
+    query = select(Label.item, Label.value).where(labels_of(project, run), _sampled(record, question))
     labels = {item: read(stored) for item, stored in tx.connection().execute(query).all()}
     return [labels.get(item) for item in record.items]
+
+
+def _sampled(record: Record, question: str) -> ColumnElement[bool]:
+    items = select(SampleItem.item).filter_by(sample_pk=record.sample.pk)
+    return (Label.question == question) & Label.item.in_(items)

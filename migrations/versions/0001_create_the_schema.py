@@ -131,6 +131,7 @@ def upgrade() -> None:
         sa.Column("planned_answers", INTEGER, nullable=False),
         sa.Column("population", INTEGER, nullable=False),
         sa.Column("project_items", INTEGER, nullable=False),
+        sa.Column("batch", INTEGER, nullable=False),
         sa.Column("unlabelled", INTEGER, nullable=False),
         sa.Column("overlap", INTEGER, nullable=False),
         sa.Column("looks", sa.Text(), nullable=False),

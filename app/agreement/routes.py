@@ -1,0 +1,125 @@
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Query, Response
+from pydantic import BaseModel
+
+from app.agreement import diagnosis, service, shares
+from app.agreement.figures import sample_figures
+from app.agreement.results import Diagnosis, History, RunComparison, SampleAgreement, Shares, Subgroups
+from app.agreement.schemas import Options, RatingsAgreement, RatingsIn
+from app.agreement.stateless import ratings_agreement
+from app.agreement.view import SampleView, view_sample
+from app.api.polling import NOT_MODIFIED, polled
+from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads
+
+leads = for_leads(SAMPLE, "agreement")
+stateless = for_leads("/api", "agreement")
+routers = [leads, stateless]
+
+
+class AgreementQuery(Options):
+    question: QueryId = None
+    run: QueryId = None
+
+
+def _figures(call: Context, sample: str, work_out: Callable[[SampleView], BaseModel]) -> Response:
+    def in_view() -> BaseModel:
+        with view_sample(call.db, call.caller.project_pk, sample) as view:
+            return work_out(view)
+
+    return polled(call, sample, in_view)
+
+
+@leads.get(
+    "/agreement", summary="Read a sample's agreement", response_model=SampleAgreement, responses=NOT_MODIFIED
+)
+def get_agreement(sample: PathId, asked: Annotated[AgreementQuery, Query()], call: Call) -> Response:
+    """`question` and `run` default to the sample's own.
+
+    Figures are live. The verdict changes only at the looks that were planned at the draw.
+    """
+    return _figures(
+        call,
+        sample,
+        lambda view: service.sample_agreement(view, view.scoring(asked.question, asked.run), asked),
+    )
+
+
+@leads.get(
+    "/history",
+    summary="See the interval narrow as answers accumulate",
+    response_model=History,
+    responses=NOT_MODIFIED,
+)
+def get_history(sample: PathId, call: Call, question: QueryId = None, run: QueryId = None) -> Response:
+    return _figures(call, sample, lambda view: service.history(view.scoring(question, run)))
+
+
+@leads.get(
+    "/comparison",
+    summary="Compare two runs on the same answers",
+    response_model=RunComparison,
+    responses=NOT_MODIFIED,
+)
+def compare_runs(
+    sample: PathId, call: Call, question: QueryId = None, run: QueryId = None, against: QueryId = None
+) -> Response:
+    """`run` and `against` each default to the sample's own run."""
+    return _figures(call, sample, lambda view: service.compare_runs(view, question, run, against))
+
+
+@leads.get(
+    "/diagnosis",
+    summary="Find conflated codes and odd coders",
+    response_model=Diagnosis,
+    responses=NOT_MODIFIED,
+)
+def get_diagnosis(
+    sample: PathId,
+    call: Call,
+    question: QueryId = None,
+    run: QueryId = None,
+    epsilon: Annotated[
+        float,
+        Query(
+            ge=0,
+            le=1,
+            description="For the alternative annotator test: 0.2 experts, 0.15 skilled, 0.1 crowd.",
+        ),
+    ] = 0.2,
+) -> Response:
+    return _figures(call, sample, lambda view: diagnosis.diagnose(view.scoring(question, run), epsilon))
+
+
+@leads.get(
+    "/subgroups",
+    summary="Read agreement by a column, such as wave",
+    response_model=Subgroups,
+    responses=NOT_MODIFIED,
+)
+def get_subgroups(
+    sample: PathId,
+    by: Annotated[str, Query(description="A meta or context column.")],
+    call: Call,
+    question: QueryId = None,
+    run: QueryId = None,
+) -> Response:
+    return _figures(call, sample, lambda view: diagnosis.subgroups(view, view.scoring(question, run), by))
+
+
+@leads.get(
+    "/shares", summary="Read each code's corrected share", response_model=Shares, responses=NOT_MODIFIED
+)
+def get_shares(sample: PathId, call: Call, question: QueryId = None, run: QueryId = None) -> Response:
+    def work_out(view: SampleView) -> Shares:
+        scoring = view.scoring(question, run)
+        return shares.shares(view, scoring, sample_figures(scoring.study, Options(), run=None))
+
+    return _figures(call, sample, work_out)
+
+
+@stateless.post("/agreement", summary="Work out agreement for ratings that already exist")
+def compute_agreement(body: RatingsIn) -> RatingsAgreement:
+    """Nothing is stored."""
+    return ratings_agreement(body)

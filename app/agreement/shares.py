@@ -1,0 +1,57 @@
+"""Each code's share of the population: as the machine has it, and corrected by the human sample."""
+
+from collections import Counter
+
+from sqlalchemy import func, select
+
+from app.agreement.results import CodeShare, Shares
+from app.agreement.schemas import SampleFigures
+from app.agreement.service import scored
+from app.agreement.view import SampleView
+from app.models import Label, Run
+from app.projects.codeframes import mapping_between
+from app.runs.service import labels_of
+from app.samples.scoring import Scoring
+from app.samples.values import label_reader
+from app.stats.design.frame import codes_in
+from app.stats.study import INVALID, Value
+
+
+def shares(view: SampleView, scoring: Scoring, figures: SampleFigures) -> Shares:
+    labels = _count_labels(view, scoring, scoring.run) if scoring.run else Counter()
+    total = labels.total()
+    uses: Counter[str] = Counter()
+    for value, count in labels.items():
+        uses.update(dict.fromkeys(codes_in(value), count))
+    return Shares(
+        **dict(scored(scoring)),
+        population=view.record.sample.population,
+        codes=[
+            CodeShare(
+                code=each.code, machine=uses[each.code] / total if total else None, corrected=each.prevalence
+            )
+            for each in figures.codes
+        ],
+        invalid=labels[INVALID] / total if total else None,
+        left_out_share=figures.left_out_share,
+    )
+
+
+def _count_labels(view: SampleView, scoring: Scoring, run: Run) -> Counter[Value]:
+    """Over the sample's population, which later items and labels are no part of."""
+    sample, question = view.record.sample, scoring.question.id
+    read = label_reader(
+        mapping_between(view.tx, view.project, question, run.codeframe_version, scoring.version)
+    )
+    query = select(Label.value, func.count()).where(
+        labels_of(view.project, run),
+        Label.question == question,
+        Label.item < sample.project_items,
+        Label.item.not_in(view.project.practice_history),
+    )
+    if not sample.imported and (run.id, question) == (sample.run, sample.question):
+        query = query.where(Label.batch <= sample.batch)
+    counts: Counter[Value] = Counter()
+    for stored, count in view.tx.execute(query.group_by(Label.value)):
+        counts[read(stored)] += count
+    return counts

@@ -1,0 +1,143 @@
+"""Taking a sample's planned looks, each on the answers as they stood when it came due.
+
+The answers are replayed in order up to that moment, so a verdict is the same whoever polled, and when.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import select
+
+from app.agreement.results import Decision, Verdict
+from app.agreement.view import SampleView
+from app.errors import quoted
+from app.models import Look as StoredLook
+from app.samples.record import Response, latest
+from app.samples.scoring import Scoring, as_at_draw
+from app.stats.design.looks import Look
+from app.stats.design.verdict import Judgement, judge_human_level, judge_threshold
+from app.stats.study import Study
+
+
+@dataclass(frozen=True)
+class _Track:
+    name: str
+    judge: Callable[[Study, Look, float], Judgement]
+    bar: float
+    needed: Sequence[int]
+    """For each position, the answers that it waits for."""
+    given_up: set[int]
+    """The positions that will get no more."""
+    waits_for: str
+
+
+def verdict(view: SampleView, scoring: Scoring, coefficient: str) -> Verdict:
+    record, sample = view.record, view.record.sample
+    if scoring.question.id != sample.question:
+        scoring = as_at_draw(view.tx, scoring)
+    if reason := _why_figures_only(scoring):
+        on_threshold = human_level = Decision(outcome="inconclusive", reason=reason, looks=[], next_look=None)
+    else:
+        # A second coder may yet be invited, so only a skip ends the wait for a second answer.
+        skipped = {response.position for response in record.current if response.skipped}
+        tracks = (
+            _Track(
+                "threshold",
+                judge_threshold,
+                sample.threshold,
+                [1] * sample.size,
+                record.finished,
+                "an answer",
+            ),
+            _Track(
+                "human_level",
+                judge_human_level,
+                sample.margin,
+                record.needed,
+                record.finished - (set(record.due) - skipped),
+                "all their answers",
+            ),
+        )
+        on_threshold, human_level = (_decide(view, scoring, track) for track in tracks)
+    return Verdict(
+        **dict(on_threshold),
+        coefficient=coefficient,
+        threshold=sample.threshold,
+        margin=sample.margin,
+        applies=reason is None,
+        human_level=human_level,
+    )
+
+
+def _why_figures_only(scoring: Scoring) -> str | None:
+    sample, run = scoring.record.sample, scoring.run
+    if sample.imported:
+        return "The answers were imported, so no criteria were fixed before them. There are figures only."
+    if run is None:
+        return "There is no run to judge. Name one when drawing a sample to get a verdict."
+    if run.id != sample.run:
+        return (
+            f"The run {quoted([run.id])} was not named at the draw and may have been tuned to this sample, "
+            "so it gets figures only. Draw a fresh sample of it for a verdict."
+        )
+    if all(label is None for label in scoring.machine or ()):
+        return "The run had no labels for this question at the draw. Draw a fresh sample for a verdict."
+    return None
+
+
+def _decide(view: SampleView, scoring: Scoring, track: _Track) -> Decision:
+    sample = view.record.sample
+    key = {"sample_pk": sample.pk, "question": scoring.question.id, "track": track.name}
+    stored = {
+        look.items: Judgement(**look.result) for look in view.tx.scalars(select(StoredLook).filter_by(**key))
+    }
+    taken: list[Judgement] = []
+    for look in (Look(**planned) for planned in sample.looks):
+        if look.items not in stored:
+            responses, waiting = _replay(scoring, track, look.items)
+            if waiting:
+                return _waiting(view, track, taken, look, waiting)
+            stored[look.items] = track.judge(scoring.study_of(responses, look.items), look, track.bar)
+            view.fired.append(StoredLook(**key, items=look.items, result=asdict(stored[look.items])))
+        last = stored[look.items]
+        taken.append(last)
+        if last.outcome in ("pass", "fail"):
+            return Decision(outcome=last.outcome, reason=last.reason, looks=taken, next_look=None)
+    if sample.top_ups:
+        advice = "Further top-ups give figures only."
+    elif sample.size < sample.population:
+        advice = "A top-up gets one more look."
+    else:
+        advice = "Every item has been drawn."
+    return Decision(
+        outcome="inconclusive", reason=f"{taken[-1].reason} {advice}", looks=taken, next_look=None
+    )
+
+
+def _replay(scoring: Scoring, track: _Track, size: int) -> tuple[list[Response], int]:
+    """The responses at the first moment when the prefix was complete, or how many items it still lacks."""
+    history = [response for response in scoring.record.history if response.position < size]
+    last_response = {response.position: turn for turn, response in enumerate(history)}
+    answered_by: dict[int, set[int]] = defaultdict(set)
+    waiting = set(range(size))
+    for turn, (position, coder, given, *_) in enumerate(history):
+        coders = answered_by[position]
+        (coders.discard if given.get(scoring.question.id) is None else coders.add)(coder)
+        given_up = position in track.given_up and turn == last_response[position]
+        (waiting.discard if given_up or len(coders) >= track.needed[position] else waiting.add)(position)
+        if not waiting:
+            return latest(history[: turn + 1]), 0
+    return [], len(waiting)
+
+
+def _waiting(view: SampleView, track: _Track, taken: list[Judgement], look: Look, waiting: int) -> Decision:
+    so_far = f"{taken[-1].reason} " if taken else ""
+    if view.record.sample.closed_at:
+        reason = f"The sample was closed before its look at {look.items:,} items. Reopen it to go on."
+        return Decision(outcome="inconclusive", reason=so_far + reason, looks=taken, next_look=None)
+    reason = (
+        f"The {'next' if taken else 'first'} look comes when the first {look.items:,} items have "
+        f"{track.waits_for}: {waiting:,} to go."
+    )
+    return Decision(outcome="pending", reason=so_far + reason, looks=taken, next_look=look.items)
