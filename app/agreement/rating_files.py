@@ -152,8 +152,8 @@ def _only(ratings: list[Rating], raters: Sequence[str]) -> list[Rating]:
 
 
 def _request(table: Table, columns: RatingColumns, ratings: list[Rating], options: FileOptions) -> RatingsIn:
-    scale, order = _stated_scale(table, ratings[0], options)
     numbers = {text: value for i in columns.answer_indexes for text, value in table.columns[i].values.items()}
+    scale, order = _stated_scale(table, ratings[0], options, list(numbers))
     scale, codes, values = read_codes(ratings, scale, order, options.missing, numbers)
     raters = {rater: place for place, rater in enumerate(dict.fromkeys(each.rater for each in ratings))}
     if len(raters) < 2:
@@ -191,7 +191,9 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
         ) from None
 
 
-def _stated_scale(table: Table, first: Rating, options: FileOptions) -> tuple[Scale | None, Sequence[str]]:
+def _stated_scale(
+    table: Table, first: Rating, options: FileOptions, value_labels: list[str]
+) -> tuple[Scale | None, Sequence[str]]:
     """The scale and its codes: as the user gave them, or as Blindpair's own export states them."""
     scale, order = (
         first.cells[found[0]].strip() if (found := table.usual(tiers)) else ""
@@ -200,7 +202,9 @@ def _stated_scale(table: Table, first: Rating, options: FileOptions) -> tuple[Sc
     stated = next((each for each in get_args(Scale) if each == scale), None)
     if options.scale not in (None, stated):
         return options.scale, options.codes
-    return stated, options.codes or split_codes(order, "|")
+    codes = split_codes(order, "|")
+    # An SPSS export's cells show the codes' labels, which it lists in the same order.
+    return stated, options.codes or value_labels[: len(codes)] or codes
 
 
 def _weighted_items(table: Table, rows: dict[str, Row], grid: dict[str, list[object]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Storing and listing items."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select
@@ -25,14 +25,25 @@ class NewItem(NamedTuple):
     meta: dict[str, Any]
 
 
-def add_items(batch: Batch, items: Iterable[NewItem]) -> ItemsAdded:
-    """Store the items that are new. One whose id is taken by other content stops the whole batch."""
+def _refuse_clashes(ids: list[str]) -> None:
+    raise Conflict(
+        f"The item id {quoted(dict.fromkeys(ids))} is already used with another text, context or "
+        "meta. Give a changed item a new id. Nothing was stored."
+    )
+
+
+def add_items(
+    batch: Batch, items: Iterable[NewItem], on_clash: Callable[[list[str]], None] = _refuse_clashes
+) -> ItemsAdded:
+    """Store the items that are new. Ids that are taken by other content go to `on_clash`."""
     result = ItemsAdded()
     context: dict[str, Any] = {}
     meta: dict[str, Any] = {}
     for chunk in chunks(items):
         with batch.db.read() as tx:
-            new = new_among(tx, batch.project, chunk)
+            new, clashes = _new_among(tx, batch.project, chunk)
+        if clashes:
+            on_clash(clashes)
         rows = []
         for number, item in enumerate(new, batch.item_count):
             context |= item.context
@@ -44,30 +55,32 @@ def add_items(batch: Batch, items: Iterable[NewItem]) -> ItemsAdded:
                 insert_rows(tx, Item, _COLUMNS, rows)
         batch.item_count += len(new)
         result.added += len(new)
-        result.unchanged += len(chunk) - len(new)
+        result.unchanged += len(chunk) - len(new) - len(clashes)
     batch.last_steps.append(lambda _tx, project: note_columns(project, context, meta))
     return result
 
 
-def new_among(tx: Session, project: Project, chunk: list[NewItem]) -> list[NewItem]:
-    """The items of one chunk that are not stored yet, each once."""
+def _new_among(tx: Session, project: Project, chunk: list[NewItem]) -> tuple[list[NewItem], list[str]]:
+    """The items of one chunk that are not stored yet, each once, and the ids that clash."""
     query = select(Item.id, Item.text, Item.context, Item.meta).where(_having(project, [i.id for i in chunk]))
     known = {row.id: NewItem(*row) for row in tx.connection().execute(query)}
     stored = len(known)
-    if clashes := [item.id for item in chunk if known.setdefault(item.id, item) != item]:
-        raise Conflict(
-            f"The item id {quoted(dict.fromkeys(clashes))} is already used with another text, context or "
-            "meta. Give a changed item a new id. Nothing was stored."
-        )
-    return list(known.values())[stored:]
+    clashes = [item.id for item in chunk if known.setdefault(item.id, item) != item]
+    return list(known.values())[stored:], clashes
 
 
-def numbers_of(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
-    """Each id's number among the first `item_count` items. An unknown id is an error."""
+def known_numbers(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
+    """The number of each id that is among the first `item_count` items."""
     numbers: dict[str, int] = {}
     for chunk in chunks(ids):
         rows = tx.connection().execute(select(Item.id, Item.number).where(_having(project, chunk)))
         numbers |= {item_id: number for item_id, number in rows if number < item_count}
+    return numbers
+
+
+def numbers_of(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
+    """Each id's number. An unknown id is an error."""
+    numbers = known_numbers(tx, project, ids, item_count)
     if unknown := [item_id for item_id in dict.fromkeys(ids) if item_id not in numbers]:
         raise Invalid(
             f"The project has no item {quoted(unknown)}. Import the items first, or correct the ids. "

@@ -34,9 +34,14 @@ class AnswerColumns:
             return [cell for cell in given if cell not in ("", NO_CODES)] if any(given) else None
         if self.has_zeros and not any(given):
             return None
-        if odd := [cell for cell in given if cell and cell.casefold() not in _TICKS]:
-            raise FileError(f"A column with one code takes 1, 0 or a blank, not {listing(odd)}. Correct it.")
-        return [code for code, cell in zip(self.codes, given, strict=True) if _TICKS.get(cell.casefold())]
+        return [code for code, cell in zip(self.codes, given, strict=True) if ticked(cell)]
+
+
+def ticked(cell: str) -> bool:
+    tick = _TICKS.get(cell.strip().casefold() or "0")
+    if tick is None:
+        raise FileError(f"{listing([cell])} stands where 1, 0 or a blank is expected. Correct it.")
+    return tick
 
 
 def answer_columns(

@@ -1,9 +1,11 @@
 """The columns of a file that is to be written."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.tabular.errors import FileError, listing
+from app.tabular.headers import named_apart
+from app.tabular.table import Column
 
 Value = str | int | float | None
 
@@ -14,6 +16,12 @@ class Field:
     numeric: bool = False
     # Each code's label by its id, for a column of codes. SPSS files carry these as value labels.
     codes: Mapping[str, str] = field(default_factory=dict)
+
+
+def with_distinct_names(fields: Sequence[Field], others: Sequence[Field]) -> list[Field]:
+    """Rename those of `fields` whose names are taken, as a reader would: `text (2)`."""
+    columns = named_apart([Column(each.name) for each in [*others, *fields]])[len(others) :]
+    return [replace(each, name=column.name) for each, column in zip(fields, columns, strict=True)]
 
 
 def check_lengths(

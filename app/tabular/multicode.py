@@ -88,6 +88,19 @@ def _rejoined(parts: list[str], delimiter: str, is_code: Callable[[str], bool]) 
     return codes
 
 
+def join_examples(examples: Sequence[str]) -> str:
+    """A line each, or a JSON list where the lines would not read back the same."""
+    lines = "\n".join(examples)
+    return lines if split_examples(lines) == list(examples) else json.dumps(examples, ensure_ascii=False)
+
+
+def split_examples(cell: str) -> list[str]:
+    """Examples are prose, so only a line break or a bar divides them."""
+    if cell.startswith('["') and cell.endswith('"]'):
+        return _list_items(cell)
+    return list(filter(None, map(str.strip, re.split(r"[\r\n|]", cell))))
+
+
 def layout_fields(name: str, codes: Mapping[str, str], layout: Layout, mentions: int) -> list[Field]:
     """The columns for one question. `mentions` is the most codes that any answer has."""
     if layout == "delimited":

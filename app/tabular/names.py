@@ -33,6 +33,7 @@ LABEL = _tiers(
     "label labels code codes",
     "category categories class classification theme themes topic topics sentiment output",
 )
+MENTION = ("code", "label", "mention", "theme", "category", "topic")
 RATING = _tiers("label code value rating", "labels codes answer annotation category score judgement judgment")
 RATER = _tiers("rater coder raterid coderid", "annotator annotatorid judge worker workerid reviewer labeller")
 QUESTION = _tiers("question questionid", "variable feature")

@@ -9,6 +9,7 @@ from typing import Any
 from app.tabular.cells import as_text
 from app.tabular.errors import FileError, FileLimitError, listing
 from app.tabular.fields import Field, Value, check_lengths
+from app.tabular.headers import named_apart
 from app.tabular.limits import MAX_CELLS_IN_MEMORY
 from app.tabular.table import Column, Row, Table
 
@@ -46,9 +47,12 @@ def read_sav(data: bytes, encoding: str | None) -> Table:
             f"The SPSS file cannot be read ({error}). Save it again, or name its encoding."
         ) from None
     shown = [_shown_labels(about.variable_value_labels.get(name, {})) for name in variables]
+    wording = [label or "" for label in about.column_labels]
+    # In our own exports, each label is the column's name from before it was made fit for SPSS.
+    names = wording if _variable_names(wording) == list(variables) and all(wording) else list(variables)
     columns = [
-        Column(name, label or "", values={text: as_text(value) for value, text in sorted(labels.items())})
-        for name, label, labels in zip(variables, about.column_labels, shown, strict=True)
+        Column(name, label if label != name else "", values={t: as_text(v) for v, t in labels.items()})
+        for name, label, labels in zip(names, wording, shown, strict=True)
     ]
 
     def rows() -> Iterator[Row]:
@@ -56,7 +60,7 @@ def read_sav(data: bytes, encoding: str | None) -> Table:
             cells = zip(values, shown, strict=True)
             yield number, [labels.get(value) or as_text(value) for value, labels in cells]
 
-    return Table(columns, rows, "sav", encoding=about.file_encoding)
+    return Table(named_apart(columns), rows, "sav", encoding=about.file_encoding)
 
 
 def _shown_labels(labels: Mapping[Any, str]) -> Mapping[Any, str]:
@@ -71,7 +75,7 @@ def write_sav(path: Path, fields: Sequence[Field], rows: Iterable[Sequence[Value
     checked = check_lengths(fields, rows, lambda text: len(text.encode()), _MAX_STRING_BYTES, "SPSS")
     columns = list(zip(*checked, strict=True)) or [() for _ in fields]
     variables, value_labels = {}, {}
-    names = _variable_names(fields)
+    names = _variable_names([field.name for field in fields])
     for name, field, values in zip(names, fields, columns, strict=True):
         if field.codes:
             numbers = _code_numbers(list(field.codes))
@@ -108,11 +112,11 @@ def _value_label(code: str, labels: Mapping[str, str]) -> str:
     return labels[code] if fits else _cut(code, _MAX_VALUE_LABEL_BYTES)
 
 
-def _variable_names(fields: Sequence[Field]) -> list[str]:
+def _variable_names(headings: Sequence[str]) -> list[str]:
     """Names that SPSS accepts. The column's own name is kept as the variable's label."""
     names: dict[str, str] = {}
-    for position, field in enumerate(fields, 1):
-        name = re.sub(r"[^A-Za-z0-9]+", "_", field.name)[:_NAME_LENGTH].strip("_")
+    for position, heading in enumerate(headings, 1):
+        name = re.sub(r"[^A-Za-z0-9]+", "_", heading)[:_NAME_LENGTH].strip("_")
         if not name[:1].isalpha() or name.lower() in _RESERVED:
             name = f"v{name or position}"
         while name.lower() in names:

@@ -55,7 +55,7 @@ class Table:
     def __post_init__(self) -> None:
         check_width(len(self.columns))
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
@@ -108,11 +108,14 @@ class Table:
             f"The file has no column {listing([name])}. Its columns are {listing(self.names, 30)}."
         )
 
+    @cached_property
+    def _keys(self) -> list[set[str]]:
+        return [{key(column.name), key(column.label)} for column in self.columns]
+
     def usual(self, tiers: Tiers, taken: Collection[int | None] = ()) -> list[int]:
         """The columns that bear one of the usual names, from the first tier that has any."""
-        keys = [{key(column.name), key(column.label)} for column in self.columns]
         for tier in tiers:
-            found = [i for i, names in enumerate(keys) if i not in taken and not names.isdisjoint(tier)]
+            found = [i for i, names in enumerate(self._keys) if i not in taken and not names.isdisjoint(tier)]
             if found:
                 return found
         return []
@@ -130,8 +133,14 @@ class Table:
             raise FileError(f"The {role} could be in {self.quote(found)}. Name the {role} column.")
         return found[0] if found else None
 
+    def name_of(self, index: int | None) -> str | None:
+        return None if index is None else self.names[index]
+
+    def names_of(self, indexes: Collection[int]) -> list[str]:
+        return [self.names[index] for index in indexes]
+
     def quote(self, indexes: Collection[int]) -> str:
-        return listing(self.columns[index].name for index in indexes)
+        return listing(self.names_of(indexes))
 
 
 def check_width(columns: int) -> None:

@@ -1,0 +1,1 @@
+"""Ratings, the coded data set and the codeframe, as files for analysis."""

@@ -1,0 +1,1 @@
+"""Items, labels, codeframes and answers from the files that people have."""

@@ -1,0 +1,136 @@
+"""What every import shares: reading the file, gathering its problems, and dry runs."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from app.auth.access import Caller
+from app.db.database import Database
+from app.errors import Conflict, Invalid, quoted
+from app.imports.reports import FileColumn, FileRead, FileRow, Report, RowProblem
+from app.imports.schemas import Reading
+from app.items.batches import Batch, open_batch, project_lock
+from app.models import Project
+from app.tabular.errors import FileError, FileLimitError
+from app.tabular.reading import read_table
+from app.tabular.table import Table
+
+MOST_PROBLEMS = 1_000
+_PROBLEMS_IN_A_MESSAGE = 5
+_ROWS_SHOWN = 10
+_CHARACTERS_SHOWN = 300
+
+
+@dataclass(frozen=True)
+class Upload:
+    table: Table
+    digest: str
+    """Of the file and the sheet."""
+
+    def made_id(self, row: int) -> str:
+        """The same for a repeat of this file, and different for a second wave."""
+        return f"{self.digest[:10]}-{row}"
+
+    def describe(self) -> FileRead:
+        table = self.table
+        return FileRead(
+            format=table.format,
+            encoding=table.encoding,
+            separator=table.separator,
+            sheet=table.sheet,
+            sheets=list(table.sheets),
+            title_rows=table.title_rows,
+            header_rows=table.header_rows,
+            columns=[FileColumn.model_validate(column) for column in table.columns],
+            first_rows=[
+                FileRow(row=row, cells=[cell[:_CHARACTERS_SHOWN] for cell in cells])
+                for row, cells in table.head[:_ROWS_SHOWN]
+            ],
+        )
+
+
+def read_upload(data: bytes, filename: str, reading: Reading) -> Upload:
+    table = read_table(data, filename, encoding=reading.encoding, sheet=reading.sheet)
+    digest = hashlib.sha256(data)
+    digest.update((table.sheet or "").encode())
+    return Upload(table, digest.hexdigest())
+
+
+class _Stop(Exception):
+    """Leaves a dry run's last transaction, or a file that has too many problems to go on with."""
+
+
+class Checks:
+    """Gathers problems in a report. A dry run returns them; a real import is refused for them."""
+
+    def __init__(self, report: Report, *, dry_run: bool) -> None:
+        self.report = report
+        self.dry_run = dry_run
+        self.bad_rows: set[int] = set()
+        self._conflicts = 0
+        if len(report.file.sheets) > 1:
+            sheets = report.file.sheets
+            self.warn(f"The sheet {quoted([report.file.sheet or ''])} was read, of {quoted(sheets)}.")
+
+    def warn(self, message: str) -> None:
+        self.report.warnings.append(message)
+
+    def problem(self, row: int, message: str) -> None:
+        self.bad_rows.add(row)
+        self.report.problems.append(RowProblem(row=row, message=message))
+        if len(self.report.problems) >= MOST_PROBLEMS:
+            self.stop_at_problems()
+
+    def conflict(self, row: int, message: str) -> None:
+        """A row that is sound, but whose id is already used for something else."""
+        self._conflicts += 1
+        self.problem(row, message)
+
+    def stop_at_problems(self) -> None:
+        problems = self.report.problems
+        if not problems:
+            return
+        problems.sort(key=lambda problem: problem.row or 0)
+        if self.dry_run:
+            raise _Stop
+        shown = [f"Row {problem.row}: {problem.message}" for problem in problems[:_PROBLEMS_IN_A_MESSAGE]]
+        if len(problems) > len(shown):
+            shown.append("There are more problems, which a dry run lists.")
+        refusal = Conflict if self._conflicts == len(problems) else Invalid
+        raise refusal(" ".join([*shown, "Nothing was stored."]), field="file")
+
+    def commit_unless_dry(self) -> None:
+        """Call this last inside the transaction that would show the import."""
+        if self.dry_run:
+            raise _Stop
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        try:
+            with suppress(_Stop):
+                yield
+        except (FileError, Invalid, Conflict) as error:
+            if not self.dry_run or isinstance(error, FileLimitError):
+                raise
+            self.report.problems.insert(0, RowProblem(row=None, message=str(error)))
+        self.report.stored = not self.dry_run
+
+    @contextmanager
+    def batch(self, db: Database, caller: Caller) -> Iterator[Batch]:
+        """A dry run is the real import, hidden and then removed, so that the two cannot disagree."""
+
+        def last_step(_tx: Session, _project: Project) -> None:
+            self.commit_unless_dry()
+
+        try:
+            with open_batch(db, caller.project_pk, caller.name) as batch:
+                yield batch
+                self.stop_at_problems()
+                batch.last_steps.append(last_step)
+        except (_Stop, FileError, Invalid, Conflict):
+            # Taking the lock removes the hidden rows.
+            with project_lock(db, caller.project_pk):
+                raise

@@ -1,0 +1,189 @@
+"""A codeframe from a table with a row for each code."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from app import limits
+from app.auth.access import Caller
+from app.db.database import Database
+from app.errors import Invalid, TooLarge, quoted
+from app.imports.checking import Checks, Upload
+from app.imports.reports import CodeframeReport
+from app.imports.schemas import CodeframePreview, CodeframeUpload
+from app.projects import codeframes
+from app.projects.matching import fold
+from app.projects.schemas import Code, CodeframeIn, Question
+from app.projects.service import change_project
+from app.tabular import names
+from app.tabular.answer_columns import ticked
+from app.tabular.multicode import split_examples
+from app.tabular.table import Table
+
+_MOST_ROWS = 20_000
+_ROLES = {
+    "question": names.QUESTION,
+    "prompt": names.PROMPT,
+    "kind": names.KIND,
+    "code": names.CODE_ID,
+    "label": names.CODE_LABEL,
+    "definition": names.DEFINITION,
+    "examples": names.EXAMPLES,
+    "net": names.NET,
+    "exclusive": names.EXCLUSIVE,
+}
+
+
+@dataclass
+class _Draft:
+    """One question, as far as its rows have been read. What the file leaves unsaid stays as it was."""
+
+    row: int
+    existing: Question | None
+    fields: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, Code] = field(default_factory=dict)
+    net: str = ""
+    """From a row that names a net and no code, which heads the codes below it."""
+
+
+def import_codeframe(
+    db: Database, caller: Caller, upload: Upload, wanted: CodeframeUpload
+) -> CodeframeReport:
+    """The file's questions are replaced or added. The project's others stay."""
+    report = CodeframeReport(file=upload.describe())
+    checks = Checks(report, dry_run=wanted.dry_run)
+    with checks.attempt():
+        rows = _read_rows(upload.table, wanted, checks, report)
+        with db.write() as tx:
+            project = change_project(tx, caller.project_pk, caller.name)
+            current = codeframes.questions_of(tx, project)
+            report.questions = _questions(rows, current, wanted, checks)
+            saved = codeframes.save(tx, project, CodeframeIn(questions=report.questions))
+            report.change, report.version = saved.change, saved.version
+            _warn_of_removed_codes(current, report.questions, checks)
+            checks.commit_unless_dry()
+    return report
+
+
+def preview_codeframe(upload: Upload, wanted: CodeframePreview) -> CodeframeReport:
+    report = CodeframeReport(file=upload.describe())
+    checks = Checks(report, dry_run=True)
+    with checks.attempt():
+        report.questions = _questions(_read_rows(upload.table, wanted, checks, report), {}, wanted, checks)
+    return report
+
+
+def _read_rows(
+    table: Table, wanted: CodeframePreview, checks: Checks, report: CodeframeReport
+) -> list[tuple[int, dict[str, str]]]:
+    """Each row's cells by role."""
+    columns = {
+        role: table.index(name) for role in _ROLES if (name := getattr(wanted, f"{role}_column", None))
+    }
+    for role, tiers in _ROLES.items():
+        if role not in columns and (index := table.choose(role, None, tiers, columns.values())) is not None:
+            columns[role] = index
+    if "label" not in columns and "code" in columns:
+        # In `id, code`, the second is the code's name.
+        for index in table.usual(names.CODE_ID[1:], columns.values())[:1]:
+            columns |= {"code": index, "label": columns["code"]}
+    if columns.keys().isdisjoint({"code", "label"}):
+        raise Invalid(
+            f"No column is headed code or label. Name the code column: one of {quoted(table.names, 30)}.",
+            field="code_column",
+        )
+    report.columns = {role: table.columns[index].name for role, index in columns.items()}
+    rows = []
+    for row, cells in table.rows(checks.problem):
+        rows.append((row, {role: cells[index] for role, index in columns.items()}))
+        if len(rows) > _MOST_ROWS:
+            raise TooLarge(f"A codeframe's file may have {_MOST_ROWS:,} rows. Is this the right one?")
+    return rows
+
+
+def _questions(
+    rows: list[tuple[int, dict[str, str]]],
+    current: Mapping[str, Question],
+    wanted: CodeframePreview,
+    checks: Checks,
+) -> list[Question]:
+    drafts: dict[str, _Draft] = {}
+    name = wanted.question or (next(iter(current)) if len(current) == 1 else "" if current else "question")
+    for row, cells in rows:
+        # A question's name is often written once, in a merged cell beside its codes.
+        name = cells.get("question", "").strip() or name
+        if not name:
+            raise Invalid(
+                f"Say which question these codes are for: one of {quoted(current)}.", field="question"
+            )
+        draft = drafts.setdefault(name, _Draft(row, current.get(name)))
+        try:
+            _add_row(draft, cells)
+        except ValueError as error:
+            checks.problem(row, _explain(error))
+    if not drafts:
+        raise Invalid("The file has a header but no codes. Give each code a row.", field="file")
+    questions = dict(current)
+    for name, draft in drafts.items():
+        before = draft.existing.model_dump(include={"prompt", "kind"}) if draft.existing else {}
+        stated = {"kind": wanted.kind} if wanted.kind else {}
+        try:
+            questions[name] = Question(
+                id=name, codes=list(draft.codes.values()), **before | stated | draft.fields
+            )
+        except ValidationError as error:
+            checks.problem(draft.row, f"The question {quoted([name])}: {_explain(error)}")
+    if len(questions) > limits.QUESTIONS:
+        raise Invalid(f"A project may have {limits.QUESTIONS} questions. Split the file.", field="file")
+    checks.stop_at_problems()
+    return list(questions.values())
+
+
+def _add_row(draft: _Draft, cells: dict[str, str]) -> None:
+    code, label, net, kind = (cells.get(role, "").strip() for role in ("code", "label", "net", "kind"))
+    if cells.get("prompt", "").strip():
+        draft.fields["prompt"] = cells["prompt"]
+    if kind:
+        draft.fields["kind"] = kind.lower()
+    if not code and not label:
+        if cells.get("definition", "").strip() and not net:
+            raise ValueError("It has a definition but no code. Give it one, or join it to the row above.")
+        draft.net = net
+        return
+    known = draft.existing.codes if draft.existing else []
+    # With no ids in the file, a label that is already in use keeps its id, and so its labels and answers.
+    code = code or next((each.id for each in known if fold(each.label) == fold(label)), label)
+    if code in draft.codes:
+        raise ValueError(f"The code {quoted([code])} is listed twice. Keep one.")
+    fields: dict[str, Any] = next((each.model_dump() for each in known if each.id == code), {"id": code})
+    if "label" in cells:
+        fields["label"] = label
+    if "definition" in cells:
+        fields["definition"] = cells["definition"] if cells["definition"].strip() else None
+    if "examples" in cells:
+        fields["examples"] = split_examples(cells["examples"])
+    if "net" in cells:
+        fields["parent"] = net or draft.net or None
+    if "exclusive" in cells:
+        fields["exclusive"] = ticked(cells["exclusive"])
+    draft.codes[code] = Code(**fields)
+
+
+def _explain(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    fault = error.errors()[0]
+    plain = fault["type"] == "string_pattern_mismatch"
+    return f"{fault['loc'][0]}: {'Remove its line break or control character' if plain else fault['msg']}."
+
+
+def _warn_of_removed_codes(current: Mapping[str, Question], saved: list[Question], checks: Checks) -> None:
+    for question in saved:
+        before = current[question.id].order if question.id in current else {}
+        if removed := [code for code in before if code not in question.order]:
+            checks.warn(
+                f"The question {quoted([question.id])} loses {quoted(removed)}, so earlier runs and samples "
+                "cannot be scored in this version. To merge codes instead, edit the codeframe."
+            )

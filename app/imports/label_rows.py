@@ -1,0 +1,117 @@
+"""A table's rows as a run's labels."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from app import limits
+from app.errors import Invalid, quoted
+from app.imports.checking import Checks
+from app.imports.label_columns import by_question
+from app.imports.reports import LabelColumns
+from app.imports.schemas import Labelled
+from app.runs.labels import NewLabel
+from app.tabular import batches, names
+from app.tabular.cells import as_number, is_missing
+from app.tabular.ratings import Rating, RatingColumns
+from app.tabular.table import Table, Tiers
+
+
+@dataclass(frozen=True)
+class MachineColumns:
+    ratings: RatingColumns
+    confidence: Mapping[str, int]
+    """By question."""
+    rationale: Mapping[str, int]
+    indexes: Collection[int]
+    """Every column that tells of the machine's output."""
+
+    def describe(self, table: Table) -> list[LabelColumns]:
+        def name(columns: Mapping[str, int], question: str) -> str | None:
+            index = columns.get(question, next(iter(columns.values()), None) if not question else None)
+            return None if index is None else table.columns[index].name
+
+        return [
+            LabelColumns(
+                question=slot.question or None,
+                columns=[table.columns[index].name for index in slot.columns.indexes],
+                layout=slot.columns.layout,
+                confidence=name(self.confidence, slot.question),
+                rationale=name(self.rationale, slot.question),
+            )
+            for slot in self.ratings.slots
+        ]
+
+
+def machine_columns(
+    table: Table, ratings: RatingColumns, questions: Collection[str], wanted: Labelled, checks: Checks
+) -> MachineColumns:
+    taken = [ratings.item, *ratings.answer_indexes]
+    confidence = _beside_labels(
+        table, "confidence", wanted.confidence_columns, names.CONFIDENCE, questions, taken
+    )
+    rationale = _beside_labels(
+        table, "rationale", wanted.rationale_columns, names.RATIONALE, questions, taken
+    )
+    # Blindpair's own export says beside each code whether the machine gave it.
+    sources = table.usual([{f"{names.key(question)}source" for question in questions}])
+    indexes = {*ratings.answer_indexes, *confidence.values(), *rationale.values(), *sources}
+    for index in set() if wanted.confidence_columns else set(confidence.values()):
+        if not any(as_number(cell) is not None for cell in table.filled(index)) and table.filled(index):
+            checks.warn(f"The column {table.quote([index])} holds no numbers, and is left out.")
+            confidence = {question: other for question, other in confidence.items() if other != index}
+    return MachineColumns(ratings, confidence, rationale, indexes)
+
+
+def _beside_labels(
+    table: Table,
+    role: str,
+    entries: Sequence[str],
+    tiers: Tiers,
+    questions: Collection[str],
+    taken: Collection[int | None],
+) -> dict[str, int]:
+    """Each question's column: its own, as in `tone_confidence`, or one that serves them all."""
+    given = by_question(table, entries)
+    if stray := given.keys() - {"", *questions}:
+        raise Invalid(
+            f"There is no question {quoted(stray)}. Use {quoted(questions)}.", field=f"{role}_columns"
+        )
+    if not given:
+        given = {q: table.usual([{names.key(q) + role, role + names.key(q)}], taken) for q in questions}
+        given[""] = table.usual(tiers, taken)
+    chosen = {question: table.only(role, given.get(question) or given.get("", [])) for question in questions}
+    return {question: index for question, index in chosen.items() if index is not None}
+
+
+def read_labels(
+    table: Table, ratings: Iterable[Rating], columns: MachineColumns, wanted: Labelled, checks: Checks
+) -> Iterator[NewLabel]:
+    is_batch = table.format in batches.PROVIDERS
+    keep_blanks = is_batch or wanted.blank_labels == "failed"
+    blanks: Counter[str] = Counter()
+    for row, item, question, _, said, cells in ratings:
+        if said is None:
+            blanks[cells[batches.COLUMNS.index(batches.ERROR)] if is_batch else ""] += 1
+            if not keep_blanks:
+                continue
+        confidence = rationale = None
+        if (index := columns.confidence.get(question)) is not None:
+            confidence = as_number(cells[index])
+            if confidence is None and not is_missing(cells[index]):
+                checks.problem(
+                    row, f"The confidence {quoted([cells[index]])} is not a number. Write it as 0.9."
+                )
+        if (index := columns.rationale.get(question)) is not None:
+            rationale = cells[index][: limits.TEXT_CHARACTERS] or None
+        yield NewLabel(item, question, said, confidence, rationale)
+    if blanks and is_batch:
+        reasons = quoted((reason for reason, _ in blanks.most_common()), most=3)
+        checks.warn(f"{blanks.total():,} of the labels failed in the batch: {reasons}.")
+    elif blanks and keep_blanks:
+        checks.warn(
+            f"{blanks.total():,} of the labels are blank. They are kept as failed calls, and will be "
+            "scored as disagreements. If the model was never asked, set blank_labels to unlabelled."
+        )
+    elif blanks:
+        checks.warn(f"{blanks.total():,} of the labels are blank. Their items are left unlabelled.")

@@ -1,0 +1,108 @@
+"""Reading a file of items and labels before there is a project to put them in."""
+
+from collections import Counter
+
+from app.db.types import to_json
+from app.errors import Invalid, quoted
+from app.imports import proposal
+from app.imports.checking import MOST_PROBLEMS, Checks, Upload
+from app.imports.item_columns import (
+    ItemColumns,
+)
+from app.imports.item_rows import read_items, report_clashes
+from app.imports.items import choose_id_and_text, ratings_of_items, settle_columns
+from app.imports.label_columns import matchers_for
+from app.imports.label_rows import MachineColumns, machine_columns, read_labels
+from app.imports.reports import ItemsReport, PreviewReport
+from app.imports.schemas import ItemsPreview
+from app.projects.matching import Matcher
+from app.runs.mirrors import mirrors
+from app.runs.schemas import InvalidLabel, LabelsStored
+from app.tabular.ratings import RatingColumns, Slot
+from app.tabular.table import Table, ignore_row
+
+
+def preview_items(upload: Upload, wanted: ItemsPreview) -> PreviewReport:
+    table = upload.table
+    report = PreviewReport(file=upload.describe())
+    checks = Checks(report, dry_run=True)
+    with checks.attempt():
+        item, text = choose_id_and_text(table, wanted, (), report)
+        slots = proposal.find_slots(table, wanted, [item, text])
+        questions = [slot.question for slot in slots]
+        machine = machine_columns(table, RatingColumns(item, slots), questions, wanted, checks)
+        columns = settle_columns(table, wanted, item, text, machine, report)
+        _count_items(upload, columns, checks, report)
+        if slots:
+            _propose(upload, columns, machine, wanted, checks, report)
+        checks.stop_at_problems()
+    return report
+
+
+def _count_items(upload: Upload, columns: ItemColumns, checks: Checks, report: ItemsReport) -> None:
+    contents: dict[str, int] = {}
+    clashes = set()
+    for item in read_items(upload, columns, checks, report):
+        content = hash((item.text, *item.context.items(), *item.meta.items()))
+        if item.id not in contents:
+            contents[item.id] = content
+        elif contents[item.id] == content:
+            report.unchanged += 1
+        else:
+            clashes.add(item.id)
+    report.added = len(contents)
+    report_clashes(upload, columns, clashes, checks)
+
+
+def _propose(
+    upload: Upload,
+    columns: ItemColumns,
+    machine: MachineColumns,
+    wanted: ItemsPreview,
+    checks: Checks,
+    report: PreviewReport,
+) -> None:
+    """Propose the questions, and count the labels as an import under them would."""
+    table = upload.table
+    said = proposal.tally(
+        rating for rating in machine.ratings.ratings(table, ignore_row) if rating.cells[columns.text].strip()
+    )
+    report.questions = [
+        proposal.propose_question(table, slot, said[slot.question], columns.text)
+        for slot in machine.ratings.slots
+    ]
+    matchers = matchers_for({question.id: question for question in report.questions})
+    counts = {name: Counter(dict.fromkeys(matcher.question.order, 0)) for name, matcher in matchers.items()}
+    report.labels = labels = LabelsStored()
+    for label in read_labels(
+        table, ratings_of_items(upload, columns, machine, checks), machine, wanted, checks
+    ):
+        labels.added += 1
+        value = matchers[label.question].match(label.said)
+        if value is not None:
+            counts[label.question].update([value] if isinstance(value, str) else value)
+        elif label.said is None:
+            labels.failed += 1
+        else:
+            labels.invalid += 1
+            if labels.invalid <= MOST_PROBLEMS:
+                labels.invalid_labels.append(
+                    InvalidLabel(item=label.item, question=label.question, raw=str(label.said))
+                )
+    report.code_counts = {name: dict(count) for name, count in counts.items()}
+    for slot in machine.ratings.slots:
+        _refuse_mirrors(table, columns, slot, matchers[slot.question])
+
+
+def _refuse_mirrors(table: Table, columns: ItemColumns, slot: Slot, matcher: Matcher) -> None:
+    labels = [(cells, matcher.match(slot.columns.read(cells))) for _, cells in table.head]
+    for name, index in columns.context.items():
+        pairs = [
+            (cells[index], to_json(label)) for cells, label in labels if cells[index] and label is not None
+        ]
+        if pairs and mirrors(matcher, pairs):
+            raise Invalid(
+                f"The context column {quoted([name])} mirrors the labels, so coders would not be blind. "
+                "Leave it out of the context.",
+                field="context_columns",
+            )

@@ -1,0 +1,85 @@
+from typing import Annotated
+
+from fastapi import File, UploadFile
+
+from app import limits
+from app.api.routing import PROJECT, Call, PathId, for_leads, for_leads_and_submitters
+from app.imports import answers, codeframes, items, preview, runs
+from app.imports.checking import Upload, read_upload
+from app.imports.reports import AnswersReport, CodeframeReport, ItemsReport, LabelsReport, PreviewReport
+from app.imports.schemas import (
+    AnswersUpload,
+    CodeframePreview,
+    CodeframeUpload,
+    ItemsPreview,
+    ItemsUpload,
+    LabelsUpload,
+    Reading,
+)
+
+leads = for_leads(PROJECT, "imports", limits.UPLOAD_BYTES)
+writers = for_leads_and_submitters(PROJECT, "imports", limits.UPLOAD_BYTES)
+previews = for_leads("/api/previews", "imports", limits.UPLOAD_BYTES)
+routers = [leads, writers, previews]
+
+
+class WithFile(Reading):
+    file: UploadFile
+    """CSV, TSV, xlsx, JSON, JSON Lines or SPSS .sav."""
+
+    def read(self) -> Upload:
+        return read_upload(self.file.file.read(), self.file.filename or "", self)
+
+
+class ItemsForm(ItemsUpload, WithFile): ...
+
+
+class LabelsForm(LabelsUpload, WithFile): ...
+
+
+class CodeframeForm(CodeframeUpload, WithFile): ...
+
+
+class AnswersForm(AnswersUpload, WithFile): ...
+
+
+class ItemsPreviewForm(ItemsPreview, WithFile): ...
+
+
+class CodeframePreviewForm(CodeframePreview, WithFile): ...
+
+
+@leads.post("/items/upload", summary="Import items from a file, with any labels that it holds")
+def upload_items(form: Annotated[ItemsForm, File()], call: Call) -> ItemsReport:
+    """All or nothing, and safe to repeat. Columns that are not named are found from the file."""
+    return items.import_items(call.db, call.caller, form.read(), form)
+
+
+@writers.post("/runs/{run}/labels/upload", summary="Import a run's labels from a table or a batch's results")
+def upload_labels(run: PathId, form: Annotated[LabelsForm, File()], call: Call) -> LabelsReport:
+    """The run is created if need be. OpenAI's and Anthropic's result files are read as they come."""
+    return runs.import_labels(call.db, call.caller, form.read(), run, form)
+
+
+@leads.post("/codeframe/upload", summary="Import codes from a table")
+def upload_codeframe(form: Annotated[CodeframeForm, File()], call: Call) -> CodeframeReport:
+    """The file's questions are replaced or added, and the project's others stay."""
+    return codeframes.import_codeframe(call.db, call.caller, form.read(), form)
+
+
+@leads.post("/answers/upload", summary="Import human answers that were collected elsewhere")
+def upload_answers(form: Annotated[AnswersForm, File()], call: Call) -> AnswersReport:
+    """They become a closed sample, which is marked as not verified blind."""
+    return answers.import_answers(call.db, call.caller, form.read(), form)
+
+
+@previews.post("/items", summary="Preview a file of items and labels, and propose its codeframe")
+def preview_items(form: Annotated[ItemsPreviewForm, File()]) -> PreviewReport:
+    """Needs no project, and stores nothing."""
+    return preview.preview_items(form.read(), form)
+
+
+@previews.post("/codeframe", summary="Read a codeframe from a table")
+def preview_codeframe(form: Annotated[CodeframePreviewForm, File()]) -> CodeframeReport:
+    """Needs no project, and stores nothing."""
+    return codeframes.preview_codeframe(form.read(), form)

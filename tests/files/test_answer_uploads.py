@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support.files import send, upload
+from tests.support.project import Project, ok, question, refused
+
+EXPECTED = {("1", "A", "price"), ("1", "B", "price"), ("2", "A", "service"), ("3", "B", "other")}
+WIDE = "id,text,A,B\n1,x,price,Price.\n2,y,service,NA\n3,z,,other\n4,w,,\n"
+
+
+def answers(project, content, **fields):
+    return upload(project, "answers", content, **{"sample": "s", **fields})
+
+
+def stored(project):
+    return {(each["item"], each["coder"], each["value"]) for each in project.stored_answers()}
+
+
+@pytest.fixture
+def project(project):
+    project.add_items("1234")
+    return project
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        WIDE,
+        "id,gpt-4,A,B\n1,other,price,price\n2,other,service,\n3,other,,other",
+        "item,coder,reason\n1,A,price\n1,B,price\n2,A,service\n3,B,other",
+        "item,question,rater,kind,label\n1,reason,A,human,price\n1,reason,B,human,price\n"
+        "1,reason,m,machine,?\n2,reason,A,human,service\n3,reason,B,human,other",
+    ],
+)
+def test_answers_become_a_closed_sample_that_is_marked_imported(project, content):
+    report = ok(answers(project, content))
+    assert (report["items"], report["double_coded"], report["coders"]) == (3, 1, {"A": 2, "B": 2})
+    assert stored(project) == EXPECTED
+    sample = ok(project.get("/samples/s"))
+    assert (sample["imported"], sample["method"], sample["population"]) == (True, "simple", 4)
+    assert sample["progress"]["answered"] == sample["progress"]["planned"] == 4
+    assert project.coder("new").next() is None
+
+
+def test_one_coders_answers_to_several_questions(server):
+    project = Project(server, question(), question("tone", ["warm", "cold"]))
+    project.add_items("12")
+    ok(answers(project, "id,reason,tone\n1,price,warm\n2,,cold", coder="coder-1"))
+    assert stored(project) == {("1", "coder-1", "price"), ("1", "coder-1", "warm"), ("2", "coder-1", "cold")}
+
+
+def test_a_repeat_changes_nothing_and_other_answers_are_a_conflict(project):
+    ok(answers(project, WIDE, dry_run=True))
+    assert (ok(project.get("/samples"))["samples"], ok(project.get("/members"))["members"]) == ([], [])
+    ok(answers(project, WIDE))
+    ok(answers(project, WIDE.replace(",", ";")))
+    refused(answers(project, WIDE.replace("other", "price")), 409, "'s'")
+    assert stored(project) == EXPECTED
+
+
+def test_problems_come_by_row(project):
+    content = "id,coder,code\n1,A,price\n1,A,other\n2,A,cost\n9,A,price\n3,,price\n"
+    report = ok(answers(project, content, dry_run=True))
+    assert [problem["row"] for problem in report["problems"]] == [3, 4, 5, 6]
+    refused(answers(project, content), 422, "'cost' from 'A' is not a code")
+    refused(answers(project, "id,llm_label\n1,price"), 422, "looks like a machine's")
+
+
+def test_a_published_study_is_reproduced_from_its_files(server, shared):
+    def read(name):
+        return (shared / "data/code-sharing-96" / name).read_bytes()
+
+    frame = ok(send(server.admin, "/api/previews/codeframe", read("codeframe.csv")))
+    project = Project(server, *frame["questions"])
+    ok(upload(project, "items", read("items.csv")))
+    ok(upload(project, "runs/llm/labels", read("labels.csv"), model="m"))
+    ok(answers(project, read("labels.csv"), run="llm"))
+    figures = project.agreement()
+    assert figures["human_human"]["cohen_kappa"]["value"] == pytest.approx(0.753, abs=5e-4)
+    assert figures["all_raters"]["fleiss_kappa"]["value"] == pytest.approx(0.839, abs=5e-4)

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.files import coded, send, upload
+from tests.support.project import Project, ok
+
+
+def preview(server, content, name="file.csv", **fields):
+    return ok(send(server.admin, "/api/previews/items", content, name, **fields))
+
+
+def sheet(header, labels):
+    return "\n".join([f"id\ttext\t{header}", *(f"{n}\tsaid {n}\t{label}" for n, label in enumerate(labels))])
+
+
+def test_a_preview_proposes_the_project_that_the_same_file_then_fills(server):
+    content = sheet("gpt", ["price", "Price.", "price", "Service", "", "I think that it could be either"])
+    report = preview(server, content)
+    assert report["code_counts"] == {"gpt": {"price": 3, "Service": 1}}
+    assert report["file"]["first_rows"][0] == {"row": 2, "cells": ["0", "said 0", "price"]}
+    project = Project(server, *report["questions"])
+    stored = ok(upload(project, "items", content, run="r1", model="m"))
+    assert (stored["labels"], stored["columns"]) == (report["labels"], report["columns"])
+    assert [source for _, source in coded(project, "gpt").values()] == [*["machine"] * 4, "failed", "invalid"]
+
+
+@pytest.mark.parametrize(
+    ("header", "labels", "kind", "codes"),
+    [
+        ("code", ["10", "2.0", "2", "-9"], "single", ["-9", "2", "10"]),
+        ("stars", ["3", "1", "2"], "ordinal", ["1", "2", "3"]),
+        ("label", ["High", "Low", "Medium"], "ordinal", ["Low", "Medium", "High"]),
+        ("label", ["a; b", "a", "b;c", "a"], "multiple", ["a", "b", "c"]),
+        ("label", ["a, b", "a", "b", "a"], "multiple", ["a", "b"]),
+        ("label", ["slow, rude", "slow, rude", "price"], "single", ["slow, rude", "price"]),
+        ("label", ['{"code": "a", "why": "x"}', '{"reason": "b"}', "a"], "single", ["a", "b"]),
+        ("label", ['["a", "b"]', '["a"]', "[]"], "multiple", ["a", "b"]),
+        ("code_1\tcode_2", ["a\tb", "a\t"], "multiple", ["a", "b"]),
+        ("why: a\twhy: b", ["1\t1", "0\t1"], "multiple", ["a", "b"]),
+    ],
+)
+def test_the_kind_and_the_codes_are_proposed_from_the_labels(server, header, labels, kind, codes):
+    report = preview(server, sheet(header, labels))
+    [question] = report["questions"]
+    assert (question["kind"], [code["id"] for code in question["codes"]]) == (kind, codes)
+    assert (report["problems"], report["labels"]["invalid"]) == ([], 0)
+
+
+def test_a_real_workbook_of_ticks_becomes_a_multiple_question(server, shared):
+    data = (shared / "formats/coded_comments_onehot.xlsx").read_bytes()
+    report = preview(server, data, "coded.xlsx")
+    assert list(report["code_counts"]["Category"].values()) == [3, 2, 2]
+    project = Project(server, *report["questions"])
+    assert ok(upload(project, "items", data, "coded.xlsx", run="r1", model="m"))["labels"] == report["labels"]
+
+
+def test_a_preview_lists_candidates_and_problems_by_row(server):
+    open_ends = preview(server, "id,Likes,Dislikes\n1,low price,long wait\n2,kind staff,bad food")
+    assert (open_ends["candidates"]["text"], open_ends["problems"][0]["row"]) == (["Likes", "Dislikes"], None)
+    rows = preview(server, "id,text\n1,a\n1,a\n2,b\n2,c\n,d\n3,\n")
+    assert [problem["row"] for problem in rows["problems"]] == [5, 6]
+    assert (rows["added"], rows["unchanged"], rows["blank"], rows["questions"]) == (2, 1, 1, [])
+
+
+def test_a_preview_warns_of_context_that_mirrors_the_labels(server):
+    report = preview(server, sheet("code\thint", ["a\tA", "b\tB"]), context_columns=["hint"])
+    assert "'hint' mirrors" in report["problems"][0]["message"]
