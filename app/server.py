@@ -1,18 +1,18 @@
 """Running the application under uvicorn."""
 
+import errno
 import gc
 import os
+import socket
 import sys
-from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
-from app.auth.tokens import issue_admin_token, sign_in_link
-from app.db.database import Database, open_database
-from app.db.migrate import migrate
+from app.errors import Invalid
 from app.main import create_app
-from app.models import Role
 from app.settings import Settings
 
 
@@ -24,41 +24,41 @@ def tuned_app() -> FastAPI:
     # Imports make millions of short-lived rows; collecting less often keeps its pauses few and brief.
     gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
     return app
 
 
-def base_url(settings: Settings, host: str, port: int) -> str:
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return str(settings.public_url or f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}")
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port. Doing so first means that no link is printed for a server that cannot start."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Invalid(f"Port {port} is in use. Stop what runs there, or choose another --port.") from None
+        raise Invalid(f"Cannot listen on {host}: {error.strerror}. Check --host and --port.") from None
+    # asyncio sets this only on sockets that it made, and without it each reply can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
-def admin_link(db: Database, base: str, *, revoke_others: bool = False) -> str:
-    with db.write() as tx:
-        return sign_in_link(base, Role.ADMIN, issue_admin_token(tx, revoke_others=revoke_others))
-
-
-def serve(settings: Settings, host: str, port: int, workers: int, say: Callable[[str], None]) -> None:
-    """Migrate, say where the data lives and how to sign in, and serve until stopped."""
-    db = open_database(settings.database_url)
-    if copy := migrate(db):
-        say(f"The database was upgraded. A copy of it as it was: {copy}")
-    base = base_url(settings, host, port)
-    say(f"Data:  {db.location}")
-    if settings.admin_token:
-        say(f"Admin: {base} (sign in with the value of BLINDPAIR_ADMIN_TOKEN)")
-    else:
-        say(f"Admin: {admin_link(db, base)}")
-    db.engine.dispose()
+def run(settings: Settings, listener: socket.socket, workers: int) -> None:
+    """Serve until stopped."""
     # Workers are new processes, which read their settings from the environment.
     os.environ["BLINDPAIR_DATABASE_URL"] = settings.database_url
-    uvicorn.run(
+    config = uvicorn.Config(
         "app.server:tuned_app",
         factory=True,
-        host=host,
-        port=port,
         workers=workers,
         log_level="warning",
         server_header=False,
         ws="none",
         timeout_keep_alive=75,
     )
+    with suppress(KeyboardInterrupt):
+        if workers > 1:
+            gc.enable()
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run(sockets=[listener])

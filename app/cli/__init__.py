@@ -1,24 +1,46 @@
-"""The `blindpair` command."""
+"""The `blindpair` command. Each command imports what it needs as it runs, so that --help is instant."""
+
+import sys
+from typing import Annotated
 
 import typer
 
-from app.settings import Settings
+from app import __version__
+from app.cli import hosting
+from app.cli.exits import exit_code
+from app.cli.terminal import complain
+from app.errors import Problem
 
-cli = typer.Typer()
+# Typer's own tracebacks and help would import Rich, which takes longer than all the rest.
+cli = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+)
+for group in (hosting,):
+    cli.add_typer(group.commands)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"blindpair {__version__}")
+        raise typer.Exit
 
 
 @cli.callback()
-def blindpair() -> None:
-    """Find out whether machine labels can be trusted."""
-
-
-@cli.command()
-def serve(host: str = "127.0.0.1", port: int = 8000, workers: int = 1) -> None:
-    """Start the server."""
-    from app import server
-
-    server.serve(Settings(), host, port, workers, typer.echo)
+def blindpair(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find out whether machine labels can be trusted. New here? Try: blindpair demo"""
 
 
 def main() -> None:
-    cli()
+    try:
+        cli()
+    except Problem as problem:
+        complain(f"Error: {problem.detail}")
+        sys.exit(exit_code(problem))

@@ -1,0 +1,96 @@
+"""This machine's settings and database, with each failure put in one plain line."""
+
+import socket
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy import make_url
+from sqlalchemy.exc import DBAPIError
+
+from app.auth.tokens import issue_admin_token, sign_in_link
+from app.cli.terminal import complain, say
+from app.db.database import Database, open_database
+from app.db.migrate import migrate
+from app.errors import Invalid, Unavailable
+from app.models import Role
+from app.settings import Settings
+
+
+def read_settings(**overrides: Any) -> Settings:
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        faults = (f"BLINDPAIR_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        raise Invalid(f"{' '.join(faults)} Correct the setting, or unset it.") from None
+
+
+@contextmanager
+def database(settings: Settings, *, must_exist: bool = False) -> Iterator[Database]:
+    if must_exist:
+        _refuse_missing_file(settings.database_url)
+    try:
+        db = open_database(settings.database_url)
+    except OSError as error:
+        raise Invalid(
+            f"Cannot open {error.filename}: {error.strerror}. Check BLINDPAIR_DATABASE_URL."
+        ) from None
+    try:
+        yield db
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise Unavailable(
+            f"Cannot use the database at {db.location}: {cause}. "
+            "Check that it is up and has room, and that BLINDPAIR_DATABASE_URL is right."
+        ) from None
+    finally:
+        db.engine.dispose()
+
+
+def _refuse_missing_file(address: str) -> None:
+    """Opening a SQLite file creates it, which would turn a mistyped path into an empty backup."""
+    if address.startswith("sqlite:///"):
+        file = Path(make_url(address).database or "").expanduser()
+        if not file.is_file():
+            raise Invalid(f"There is no database at {file}. Set BLINDPAIR_DATABASE_URL as the server has it.")
+
+
+def upgrade(db: Database) -> None:
+    if copy := migrate(db):
+        complain(f"The database was upgraded. A copy of it as it was: {copy}")
+
+
+def base_url(settings: Settings, host: str, port: int) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return str(settings.public_url or f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}")
+
+
+def admin_link(db: Database, base: str, *, revoke_others: bool = False) -> str:
+    with db.write() as tx:
+        return sign_in_link(base, Role.ADMIN, issue_admin_token(tx, revoke_others=revoke_others))
+
+
+def announce(settings: Settings, db: Database, listener: socket.socket) -> None:
+    """Say where the data lives and how to sign in."""
+    host, port = listener.getsockname()[:2]
+    if warning := exposure_warning(settings, host):
+        complain(warning)
+    base = base_url(settings, host, port)
+    say(f"Data:  {db.location}")
+    if settings.admin_token:
+        say(f"Admin: {base} (sign in with the value of BLINDPAIR_ADMIN_TOKEN)")
+    else:
+        say(f"Admin: {admin_link(db, base)}")
+
+
+def exposure_warning(settings: Settings, host: str) -> str | None:
+    if settings.public_url or ip_address(host).is_loopback:
+        return None
+    return (
+        "Warning: other machines can reach this server, over plain HTTP. Put TLS in front of it, "
+        "and set BLINDPAIR_PUBLIC_URL to the address that people use, so that their links work."
+    )

@@ -1,0 +1,1 @@
+"""The simulated example that `blindpair demo` serves."""
