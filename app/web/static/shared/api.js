@@ -50,13 +50,14 @@ export function readJson(response) {
 
 /** A client for one token. A body is JSON or a FormData; any failure throws an ApiError. */
 export function createApi(token) {
-  async function request(method, address, { body, query, signal } = {}) {
+  async function request(method, address, { body, query, signal, etag } = {}) {
     const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    if (etag) headers["If-None-Match"] = etag;
     const isJson = body !== undefined && !(body instanceof FormData);
     if (isJson) headers["Content-Type"] = "application/json";
     const options = { method, headers, signal, body: isJson ? JSON.stringify(body) : body };
     const response = await fetch(withQuery(address, query), options).catch(unreachable);
-    if (!response.ok) throw await refusal(response);
+    if (!response.ok && response.status !== 304) throw await refusal(response);
     return response;
   }
 
