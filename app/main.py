@@ -23,6 +23,7 @@ from app.imports import routes as imports
 from app.items import routes as items
 from app.practice import routes as practice
 from app.projects import routes as projects
+from app.reports import routes as reports
 from app.review import routes as review
 from app.runs import routes as runs
 from app.samples import routes as samples
@@ -34,6 +35,7 @@ _FEATURES = (
     coding,
     samples,
     agreement,
+    reports,
     projects,
     items,
     runs,

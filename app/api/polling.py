@@ -41,6 +41,10 @@ class Replies:
 
 
 def polled(call: Context, sample: str, work_out: Callable[[], BaseModel]) -> Response:
+    return polled_text(call, sample, lambda: work_out().model_dump_json(), "application/json")
+
+
+def polled_text(call: Context, sample: str, work_out: Callable[[], str], media_type: str) -> Response:
     with call.db.lookup() as connection:
         revisions = connection.execute(
             _REVISIONS, {"project": call.caller.project_pk, "sample": sample}
@@ -50,10 +54,10 @@ def polled(call: Context, sample: str, work_out: Callable[[], BaseModel]) -> Res
     # Leads who ask at the same moment share one computation.
     with kept.lock:
         if revisions is None or revisions != kept.revisions:
-            kept.body = work_out().model_dump_json().encode()
+            kept.body = work_out().encode()
             kept.etag = f'"{hashlib.blake2b(kept.body, digest_size=12).hexdigest()}"'
             kept.revisions = revisions
         body, headers = kept.body, {"ETag": kept.etag}
     if headers["ETag"] in call.request.headers.get("if-none-match", ""):
         return Response(None, 304, headers)
-    return Response(body, 200, headers, "application/json")
+    return Response(body, 200, headers, media_type)

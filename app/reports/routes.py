@@ -1,0 +1,53 @@
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from app.agreement.view import view_sample
+from app.api.polling import NOT_MODIFIED, polled, polled_text
+from app.api.routing import SAMPLE, Call, PathId, QueryId, for_leads
+from app.reports import charts
+from app.reports.checklist import checklist
+from app.reports.findings import Evidence
+from app.reports.schemas import ChartName, Checklist
+
+leads = for_leads(SAMPLE, "reports")
+routers = [leads]
+
+_SVG = "image/svg+xml"
+
+
+@leads.get(
+    "/checklist",
+    summary="Read the protocol's checklist and the methods paragraph",
+    response_model=Checklist,
+    responses=NOT_MODIFIED,
+)
+def get_checklist(sample: PathId, call: Call, question: QueryId = None, run: QueryId = None) -> Response:
+    def work_out() -> Checklist:
+        with view_sample(call.db, call.caller.project_pk, sample) as view:
+            return checklist(Evidence(view).findings(question, run))
+
+    return polled(call, sample, work_out)
+
+
+@leads.get(
+    "/charts/{chart}",
+    summary="Draw a chart",
+    response_class=Response,
+    responses={200: {"description": "The chart.", "content": {_SVG: {}}}, **NOT_MODIFIED},
+)
+def get_chart(
+    sample: PathId,
+    chart: ChartName,
+    call: Call,
+    question: QueryId = None,
+    run: QueryId = None,
+    width: Annotated[int, Query(ge=240, le=2000, description="In pixels. Text keeps its size.")] = 640,
+) -> Response:
+    """SVG with classes and no styles, to inline in a page that links /static/shared/charts.css."""
+
+    def work_out() -> str:
+        with view_sample(call.db, call.caller.project_pk, sample) as view:
+            return charts.draw(chart, Evidence(view).findings(question, run), width)
+
+    return polled_text(call, sample, work_out, _SVG)
