@@ -22,7 +22,8 @@ DOUBT_BOOST = 2.5
 """Doubtful items are sampled at up to this many times the rate of sure ones."""
 LEAST_EFFICIENCY = 0.98
 """Over-sampling is eased until kappa keeps this much of a simple random sample's precision."""
-TYPICAL_KAPPA = 0.7
+CAUTIOUS_KAPPA = 0.5
+"""The allocation is made for a mediocre machine, with which over-sampling pays less."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Allocation:
 
 def allocate(groups: Groups, request: Request) -> Allocation:
     population = len(groups.cell)
-    _check(groups, request)
+    check(groups, request)
     size = min(request.size, population)
     notes = []
     if request.size > population:
@@ -73,7 +74,7 @@ def allocate(groups: Groups, request: Request) -> Allocation:
     return Allocation(parts, _populations(groups, parts), sizes, pools, doubles, notes)
 
 
-def _check(groups: Groups, request: Request) -> None:
+def check(groups: Groups, request: Request) -> None:
     if not len(groups.cell):
         raise ValueError("There are no items to draw from.")
     if request.size < 1 or request.double_coded < 0:
@@ -165,7 +166,7 @@ def _sizes(groups: Groups, parts: list[Part], size: int, notes: list[str]) -> In
 
 def _variances(groups: Groups, parts: list[Part]) -> tuple[Floats, float]:
     """The variance of an item's pull on kappa: within each stratum, and over the population."""
-    mean, square = influence(groups.totals.astype(float), TYPICAL_KAPPA)
+    mean, square = influence(groups.totals.astype(float), CAUTIOUS_KAPPA)
     populations = _populations(groups, parts)
     means = _totals(groups.counts * mean[:, None], parts) / populations
     squares = _totals(groups.counts * square[:, None], parts) / populations

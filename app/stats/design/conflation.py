@@ -5,12 +5,13 @@ far more often than they occur. So a pair's count is compared with what diffuse 
 in this very sample, given how many items it has under each of the machine's codes.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from app.stats.arrays import TINY, Floats, Ints, Mask, divide, ranges, sum_by
+from app.stats.arrays import Floats, Ints, Mask, divide, ranges, sum_by
 from app.stats.design.noise import noise_at
 from app.stats.sample import Sample
 from app.stats.study import Study
@@ -19,6 +20,7 @@ FALSE_ALARM_RATE = 0.05
 LEAST_EXCESS = 1.5
 """A pair must have this many times what noise would give it, however large the sample."""
 FEWEST_CONFUSIONS = 10
+MOST_PAIRS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +34,7 @@ class ConflatedPair:
     one_way: float
     """The part of that share in the direction of `codes`, from 0.5 to 1."""
     excess: float
-    """Its count over the most that diffuse noise would give it."""
+    """Its count over what diffuse noise would give it."""
     p_value: float
     """Adjusted for the number of pairs."""
 
@@ -50,13 +52,16 @@ class Confusions:
     """Tables over the codes in use: rows are the machine's code, columns the humans'."""
 
     codes: list[str]
+    places: Ints
+    """Each code's place in the codeframe."""
     weighted: Floats
     counts: Floats
     """Effective counts: unequal weights within a row make its items worth fewer."""
     exposure: Floats
     """For each code, the effective number of sampled items that the machine gave it to."""
+    said: Floats
     shares: Floats
-    """Each code's share of both sides' codes."""
+    """Each code's share of the machine's codes, and of both sides' codes."""
     disagreement: float
     item: Ints
     cell: Ints
@@ -72,7 +77,8 @@ def conflation(study: Study) -> Conflation:
     if len(table.codes) < 3:
         summary = "Fewer than three codes are in use, so no pair can stand out from the others."
         return Conflation("undetermined", [], summary)
-    pairs = sorted(_conflated(table, study.scale != "nominal" and study.scale != "multiple"), key=_by_share)
+    ordered = study.scale not in ("nominal", "multiple")
+    pairs = sorted(_conflated(table, ordered), key=lambda pair: -pair.share)
     if pairs:
         named = "; ".join(f"{pair.codes[0]} and {pair.codes[1]} ({pair.share:.0%})" for pair in pairs)
         summary = f"Confused more often than noise explains, with their share of all confusions: {named}."
@@ -81,10 +87,6 @@ def conflation(study: Study) -> Conflation:
         summary = f"Too few items confuse one code with another ({items}) to show a pattern."
         return Conflation("undetermined", [], summary)
     return Conflation("diffuse", [], f"No pair of codes stands out from noise in {items:,} confused items.")
-
-
-def _by_share(pair: ConflatedPair) -> float:
-    return -pair.share
 
 
 def _confusions(sample: Sample) -> Confusions:
@@ -111,9 +113,11 @@ def _confusions(sample: Sample) -> Confusions:
     weighted = sum_by(cell, weight[pair] / np.bincount(pair)[pair], size * size).reshape(size, size)
     return Confusions(
         codes=[frame.codes[code] for code in used],
+        places=used,
         weighted=weighted,
         counts=weighted * divide(exposure, machine_shares)[:, None],
         exposure=exposure,
+        said=divide(machine_shares, machine_shares.sum()),
         shares=divide(both, both.sum()),
         disagreement=float(divide(weighted.sum(), machine_shares.sum())),
         item=pairs.item[pair],
@@ -121,45 +125,57 @@ def _confusions(sample: Sample) -> Confusions:
     )
 
 
-def _diffuse(table: Confusions, ordered: bool) -> Floats:
-    """Kinds of noise × codes × codes: each pair's expected count, up to a factor for each kind.
+def _kinds_of_noise(table: Confusions, ordered: bool) -> Floats:
+    """Kinds × codes × codes: the counts that each kind of diffuse noise gives, up to a factor.
 
-    Errors may fall evenly on the codes, or in proportion to their use, or on an ordered scale's neighbours.
+    On each side, errors may fall evenly on the codes or in proportion to their use. On an ordered
+    scale they may also keep to codes one or two steps away.
     """
-    shares, noise = table.shares, noise_at(table.shares, table.disagreement)
-    even = np.outer(noise.known, noise.guessed) + np.outer(1 - noise.known, shares)
-    rates = [even, np.broadcast_to(shares, even.shape)]
+    said, found = noise_at(table.said, table.disagreement), noise_at(table.shares, table.disagreement)
+    rows = table.exposure, table.exposure * (1 - said.known)
+    kinds = [np.outer(row, column) for row in rows for column in (found.shares, found.guessed)]
     if ordered:
-        steps = np.abs(np.subtract.outer(*[np.arange(len(shares))] * 2))
-        rates.append((steps == 1) * (1 + shares / shares[:, None]))
-    expected = table.exposure[:, None] * np.array(rates)
-    return np.asarray(expected + expected.swapaxes(1, 2))
+        steps = np.abs(table.places[:, None] - table.places)
+        kinds += [kind * (steps == near) for kind in kinds for near in (1, 2)]
+    return np.array(kinds)
+
+
+def _fitted(kinds: Floats, counts: Floats) -> Floats:
+    """The mixture of the kinds that best explains the counts, by expectation–maximisation."""
+    kinds = divide(kinds, kinds.sum(axis=(1, 2), keepdims=True))
+    seen, at_seen = counts[counts > 0], kinds[:, counts > 0]
+    amounts = np.ones(len(kinds))
+    for _ in range(50):
+        amounts = amounts * (at_seen @ divide(seen, amounts @ at_seen))
+    return np.tensordot(amounts, kinds, axes=1)
 
 
 def _conflated(table: Confusions, ordered: bool) -> list[ConflatedPair]:
     """Take out the clearest pair and look again, so that a large one cannot hide a smaller."""
     size = len(table.codes)
-    counts, expected = table.counts + table.counts.T, _diffuse(table, ordered)
-    one, other = np.nonzero(np.triu(counts, 1) > TINY)
-    tests = size * (size - 1) // 2
+    kinds = _kinds_of_noise(table, ordered)
     remaining = ~np.eye(size, dtype=np.bool_)
-    found = []
-    while len(one):
-        seen, due = (counts * remaining).sum(axis=-1), (expected * remaining).sum(axis=-1)
-        count, pair_due = counts[one, other], expected[:, one, other]
-        total = seen.sum() / 2
-        chance = divide(pair_due, due.sum(axis=-1, keepdims=True) / 2).max(axis=0)
-        p_values = tests * _at_least(count, total, chance)
-        excess = divide(count, total * chance)
+    found: list[ConflatedPair] = []
+    while len(found) < MOST_PAIRS and (counts := table.counts * remaining).any():
+        due = _fitted(kinds * remaining, counts)
+        one, other = np.nonzero(counts)
+        # Three tests for each pair: one way, the other way, and both together.
+        count = np.array([counts[one, other], counts[one, other] + counts[other, one]])
+        expected = np.array([due[one, other], due[one, other] + due[other, one]])
+        p_values = 3 * math.comb(size, 2) * _at_least(count, counts.sum(), expected / counts.sum())
+        excess = divide(count, expected)
         clear = (p_values < FALSE_ALARM_RATE) & (excess >= LEAST_EXCESS)
-        for code in (one, other):
-            clear &= _singles_out(count, seen[code], divide(pair_due, due[:, code]).max(axis=0))
+        for axis, code in ((1, one), (0, other)):
+            seen_with, due_with = (
+                np.array([each.sum(axis), (each + each.T).sum(axis)])[:, code] for each in (counts, due)
+            )
+            clear &= _singles_out(count, seen_with, divide(expected, due_with))
         if not clear.any():
             break
-        best = int(np.argmin(np.where(clear, p_values, np.inf)))
-        found.append(_pair(table, int(one[best]), int(other[best]), excess[best], p_values[best]))
-        remaining[one[best], other[best]] = remaining[other[best], one[best]] = False
-        one, other = np.delete(one, best), np.delete(other, best)
+        best = np.unravel_index(np.argmin(np.where(clear, p_values, np.inf)), clear.shape)
+        first, second = int(one[best[1]]), int(other[best[1]])
+        found.append(_pair(table, first, second, excess[best], p_values[best]))
+        remaining[first, second] = remaining[second, first] = False
     return found
 
 
@@ -168,7 +184,7 @@ def _singles_out(count: Floats, of_code: Floats, chance: Floats) -> Mask:
 
     A partner that noise would give most of them anyway cannot be favoured further, so it is let through.
     """
-    return np.asarray((chance > 0.6) | (_at_least(count, of_code, chance) < FALSE_ALARM_RATE))
+    return np.asarray((chance > 0.6) | (_at_least(count, of_code, chance) < FALSE_ALARM_RATE / 2))
 
 
 def _at_least(count: Floats, trials: Floats, chance: Floats) -> Floats:

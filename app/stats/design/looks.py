@@ -8,11 +8,9 @@ import numpy as np
 from app.stats.arrays import Floats
 
 FEWEST_TO_PASS = 200
-ALPHA = 0.03
+ALPHA = 0.025
 """The chance of a false pass, over every look and a top-up, when the truth is at the threshold."""
-TOP_UP_ALPHA = 0.01
-LOOSEST_LEVEL = 0.025
-"""No look is more lenient than the 95% interval that is shown beside it."""
+TOP_UP_ALPHA = 0.005
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +34,7 @@ def schedule(size: int, *, census: bool) -> list[Look]:
     return [
         Look(
             items=items,
-            level=min(round(level, 4), LOOSEST_LEVEL),
+            level=round(level, 4),
             can_pass=census or items >= FEWEST_TO_PASS,
             last=items == size,
         )

@@ -1,16 +1,17 @@
 """What a sample will be able to say, before it is drawn."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from app.stats.design.allocation import Allocation, allocate
+from app.stats.design.allocation import Allocation, allocate, check
 from app.stats.design.frame import Frame, Request, group
 from app.stats.design.looks import FEWEST_TO_PASS, Look, schedule
-from app.stats.design.rehearsal import Raters, Rehearsal
+from app.stats.design.raters import Raters, Straying
+from app.stats.design.rehearsal import Rehearsal
 from app.stats.design.verdict import DEFAULT_MARGIN
 from app.stats.estimator import Estimator, Figure
 from app.stats.headline import Headline
@@ -20,6 +21,7 @@ from app.stats.study import Value
 REHEARSED_ITEMS = 10_000
 """The items simulated for one design, over all its trials. A larger sample is simulated in miniature."""
 MOST_TRIALS = 32
+ENOUGH_FOR_GAP = 1000
 CALIBRATION_ITEMS = 4000
 MARGIN_NEEDED = 1.6
 """In half-widths: a look's bound lies about 2.3 standard errors out, and 80% power adds 0.84."""
@@ -29,9 +31,17 @@ MARGIN_NEEDED = 1.6
 class Assumptions:
     kappa: float = 0.75
     """The headline coefficient that is expected, between machine and human."""
+    human_kappa: float | None = None
+    """The same between two humans. By default they are as good as the machine."""
     coders_per_item: int = 2
     doubt_ratio: float = 4.0
     """Where strata are split: how many times as often doubtful items are miscoded as sure ones."""
+
+    def __post_init__(self) -> None:
+        if not all(0 < kappa < 1 for kappa in (self.kappa, self.human_kappa) if kappa is not None):
+            raise ValueError("An assumed kappa must be above 0 and below 1.")
+        if self.coders_per_item < 1 or not self.doubt_ratio >= 1:
+            raise ValueError("The coders per item and the doubt ratio must each be at least 1.")
 
 
 @dataclass(frozen=True)
@@ -114,11 +124,9 @@ def plan_for_width(
 
 class _Planner:
     def __init__(self, frame: Frame, request: Request, assumptions: Assumptions) -> None:
-        if not 0 < assumptions.kappa < 1:
-            raise ValueError("The assumed kappa must be between 0 and 1.")
         self.frame, self.assumptions = frame, assumptions
         self.groups = group(frame, request.priority)
-        allocate(self.groups, request)
+        check(self.groups, request)
         if frame.label is None:
             values: list[Value] = [frozenset([c]) if frame.scale == "multiple" else c for c in frame.codes]
             label = np.arange(frame.size) % len(values)
@@ -126,48 +134,63 @@ class _Planner:
         else:
             label = frame.label
         self.raters = Raters(frame, label, self.groups, assumptions.doubt_ratio)
-        self.noise, self.kappa = self._calibrate() if len(self.raters.valid) else (0.0, None)
+        self.straying, self.kappa = self._calibrate() if len(self.raters.valid) else (Straying(0, 0), None)
 
-    def _calibrate(self) -> tuple[float, float | None]:
-        """The noise at which the headline coefficient is nearest to the assumed one, and its value there."""
-        design = allocate(self.groups, Request(size=400, double_coded=0, method="stratified"))
-        enlarged = replace(design, sizes=design.sizes * (CALIBRATION_ITEMS // design.sizes.sum()))
-        rehearsal = Rehearsal(self.raters, enlarged, coders=1, trials=1)
-        low, high = math.log(1e-4), 0.0
-        for _ in range(9):
-            middle = (low + high) / 2
-            (study,) = rehearsal.studies(math.exp(middle))
-            kappa = Headline(study).machine_human().value
-            low, high = (middle, high) if kappa is None or kappa > self.assumptions.kappa else (low, middle)
-        return math.exp(middle), kappa
+    def _calibrate(self) -> tuple[Straying, float | None]:
+        """How far the raters must stray to agree as assumed, and the headline coefficient that results."""
+        design = allocate(self.groups, Request(size=400, double_coded=400, method="stratified"))
+        times = CALIBRATION_ITEMS // design.sizes.sum()
+        enlarged = replace(design, sizes=design.sizes * times, doubles=design.doubles * times)
+
+        def measure(straying: Straying, coders: int) -> float | None:
+            (study,) = Rehearsal(self.raters, enlarged, coders, trials=1).studies(straying)
+            headline = Headline(study)
+            return (headline.machine_human() if coders == 1 else headline.human_human()).value
+
+        kappa, human_kappa = self.assumptions.kappa, self.assumptions.human_kappa
+        if human_kappa is None:
+            human = machine = _solve(lambda both: measure(Straying(both, both), 1), kappa)
+        else:
+            human = _solve(lambda both: measure(Straying(both, both), 2), human_kappa)
+            machine = _solve(lambda own: measure(Straying(own, human), 1), kappa)
+        return Straying(machine, human), measure(Straying(machine, human), 1)
 
     def half_widths(self, request: Request, *, per_code: bool = True) -> HalfWidths:
         if self.kappa is None:
             return HalfWidths(None, None, None, dict.fromkeys(self.frame.codes))
         size = min(request.size, self.frame.size)
         doubled = min(request.double_coded, size)
-        # Beyond the miniature, widths fall as the square root of the items that they rest on.
-        small = min(size, REHEARSED_ITEMS)
-        small_doubled = max(doubled * small // size, min(doubled, 1000))
-        shrink, doubled_shrink = math.sqrt(small / size), math.sqrt(small_doubled / max(doubled, 1))
-        allocation = allocate(self.groups, replace(request, size=small, double_coded=small_doubled))
-        trials = min(REHEARSED_ITEMS // small, MOST_TRIALS)
-        rehearsal = Rehearsal(self.raters, allocation, self.assumptions.coders_per_item, trials)
-        studies = [Headline(study) for study in rehearsal.studies(self.noise)]
+        studies, shrink = self._rehearse(request, size, doubled, min(size, REHEARSED_ITEMS) / size)
+        paired, doubled_shrink = studies, shrink
+        if size > ENOUGH_FOR_GAP and doubled:
+            # The gap rests on the double-coded items, so it needs more trials than a large sample gets.
+            kept = min(size, max(ENOUGH_FOR_GAP, 4 * doubled))
+            paired, doubled_shrink = self._rehearse(request, kept, doubled, ENOUGH_FOR_GAP / kept)
 
-        benchmark = _half_width((each.human_human() for each in studies), doubled_shrink)
+        benchmark = _half_width((each.human_human() for each in paired), doubled_shrink)
         if self.frame.label is None:
             return HalfWidths(None, benchmark, None, dict.fromkeys(self.frame.codes))
         recalls = [Estimator().per_code(each.sample.machine_human)["recall"] for each in studies if per_code]
         return HalfWidths(
             headline=_half_width((each.machine_human() for each in studies), shrink),
             benchmark=benchmark,
-            gap=_half_width((each.gap() for each in studies), doubled_shrink),
+            gap=_half_width((each.gap() for each in paired), doubled_shrink),
             recall={
                 code: _half_width(figures, shrink)
                 for code, *figures in zip(self.frame.codes, *recalls, strict=True)
             },
         )
+
+    def _rehearse(
+        self, request: Request, size: int, doubled: int, scale: float
+    ) -> tuple[list[Headline], float]:
+        """Trials of a sample in miniature, and the factor that takes their widths to the full size."""
+        small = replace(request, size=round(size * scale), double_coded=math.ceil(doubled * scale))
+        trials = min(REHEARSED_ITEMS // small.size, MOST_TRIALS)
+        rehearsal = Rehearsal(
+            self.raters, allocate(self.groups, small), self.assumptions.coders_per_item, trials
+        )
+        return [Headline(study) for study in rehearsal.studies(self.straying)], math.sqrt(scale)
 
     def plan(self, request: Request) -> Plan:
         allocation = allocate(self.groups, request)
@@ -214,6 +237,17 @@ class _Planner:
                 "More items under a code sharpen its precision. Its recall also depends on the misses among "
                 "the other codes' items, so it may not gain."
             )
+
+
+def _solve(agreement: Callable[[float], float | None], wanted: float) -> float:
+    """The straying at which agreement has fallen to what is wanted, by bisection on its log-odds."""
+    low, high = -9.0, 5.0
+    for _ in range(9):
+        middle = (low + high) / 2
+        straying = 1 / (1 + math.exp(-middle))
+        found = agreement(straying)
+        low, high = (middle, high) if found is None or found > wanted else (low, middle)
+    return straying
 
 
 def _half_width(figures: Iterable[Figure], shrink: float) -> float | None:

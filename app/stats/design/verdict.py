@@ -1,5 +1,6 @@
 """Judging one look: against the threshold, and against the human benchmark."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -27,7 +28,7 @@ class Judgement:
     confidence: float
     """That of `low` and `high` taken as an interval."""
     low_at_worst: float | None
-    """The lower bound with uncodable items as disagreements, where there are any and they count."""
+    """The lower bound with uncodable items as disagreements, where there are any."""
     items: int
     n: int
     reason: str
@@ -47,35 +48,25 @@ def prefix(study: Study, items: int) -> Study:
 def judge_threshold(study: Study, look: Look, threshold: float) -> Judgement:
     """Is the machine–human coefficient above the threshold? Items past the look's prefix are ignored."""
     headline = Headline(prefix(study, look.items))
-    confidence = 1 - 2 * look.level
-    figure = headline.machine_human(confidence)
-    uncodable = headline.sample.uncodable.any()
-    at_worst = headline.machine_human(confidence, uncodable_disagree=True) if uncodable else None
     subject = NAMES[headline.coefficient]
-    return _judge(headline, look, figure, at_worst, threshold, subject, f"the threshold of {threshold:g}")
+    return _judge(
+        headline, headline.machine_human, look, threshold, subject, f"the threshold of {threshold:g}"
+    )
 
 
 def judge_human_level(study: Study, look: Look, margin: float = DEFAULT_MARGIN) -> Judgement:
-    """Is the machine no more than `margin` below the human benchmark?
-
-    Uncodable items are left out, since they are missing from the benchmark too.
-    """
+    """Is the machine no more than `margin` below the human benchmark?"""
     headline = Headline(prefix(study, look.items))
-    figure = headline.gap(1 - 2 * look.level)
     subject = f"the gap in {NAMES[headline.coefficient]} to the human benchmark"
-    return _judge(headline, look, figure, None, -margin, subject, f"the allowed {-margin:g}")
+    return _judge(headline, headline.gap, look, -margin, subject, f"the allowed {-margin:g}")
 
 
 def _judge(
-    headline: Headline,
-    look: Look,
-    figure: Figure,
-    at_worst: Figure | None,
-    bar: float,
-    subject: str,
-    bar_name: str,
+    headline: Headline, measure: Callable[..., Figure], look: Look, bar: float, subject: str, bar_name: str
 ) -> Judgement:
     confidence = round(1 - 2 * look.level, 6)
+    figure = measure(confidence)
+    at_worst = measure(confidence, uncodable_disagree=True) if headline.sample.uncodable.any() else None
     outcome: Outcome = "inconclusive" if look.last else "pending"
     if figure.value is None or figure.low is None or figure.high is None:
         finding = f"is undefined. {figure.reason}"
