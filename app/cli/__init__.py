@@ -1,13 +1,14 @@
 """The `blindpair` command. Each command imports what it needs as it runs, so that --help is instant."""
 
+import io
 import sys
 from typing import Annotated
 
 import typer
 
 from app import __version__
-from app.cli import hosting
-from app.cli.exits import exit_code
+from app.cli import agree, creating, exporting, hosting, importing, sampling, status
+from app.cli.exits import Exit, exit_code
 from app.cli.terminal import complain
 from app.errors import Problem
 
@@ -19,8 +20,10 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-for group in (hosting,):
-    cli.add_typer(group.commands)
+for commands in (hosting.commands, agree.commands, sampling.commands, status.commands, exporting.reports):
+    cli.add_typer(commands)
+for name, module in {"create": creating, "import": importing, "export": exporting}.items():
+    cli.add_typer(module.commands, name=name, no_args_is_help=True)
 
 
 def _show_version(wanted: bool) -> None:
@@ -39,8 +42,14 @@ def blindpair(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A code in another script must not end the output of a terminal that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         cli()
     except Problem as problem:
         complain(f"Error: {problem.detail}")
         sys.exit(exit_code(problem))
+    except OSError as error:
+        complain(f"Error: Cannot use {error.filename or 'a file'}: {error.strerror}.")
+        sys.exit(Exit.REFUSED)

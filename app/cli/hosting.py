@@ -40,7 +40,7 @@ def demo(
     port: Port = 8000,
     reset: Annotated[bool, typer.Option("--reset", help="Put the example back as it began.")] = False,
 ) -> None:
-    """Serve a part-coded, simulated example from a database of its own."""
+    """Serve a part-coded, simulated example on its own database."""
     from app import server
     from app.cli import local
     from app.demo.build import build_demo

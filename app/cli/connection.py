@@ -1,0 +1,50 @@
+"""Which server a command talks to, and as whom."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
+
+import typer
+
+from app.cli.groups import Group
+from app.errors import Unauthenticated
+
+if TYPE_CHECKING:
+    from app.cli.client import Client
+
+_DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+@dataclass(frozen=True)
+class Connection(Group):
+    url: Annotated[
+        str | None,
+        typer.Option(
+            "--url",
+            envvar="BLINDPAIR_URL",
+            metavar="URL",
+            help=f"The server. By default the link's, or {_DEFAULT_URL}.",
+        ),
+    ] = None
+    token: Annotated[
+        str | None,
+        typer.Option(
+            "--token",
+            envvar="BLINDPAIR_TOKEN",
+            metavar="TOKEN",
+            help="A token or a sign-in link. Prefer the variable: other users can read a command line.",
+        ),
+    ] = field(default=None, repr=False)
+
+    def open(self) -> "Client":
+        from app.cli.client import Client
+
+        site, _, token = (self.token or "").strip().rpartition("#token=")
+        if not token or not (token.isascii() and token.isprintable()):
+            raise Unauthenticated("Set BLINDPAIR_TOKEN to your token, or to your whole sign-in link.")
+        return Client((self.url or site or _DEFAULT_URL).partition("#")[0], token)
+
+
+def project_path(*parts: str) -> str:
+    """The path of a project, or of something in it. An id stays one part, whatever it holds."""
+    return "/".join(["/api/projects", *(quote(part, safe="").replace(".", "%2E") for part in parts)])

@@ -1,0 +1,22 @@
+"""The files that commands are given. Making sense of their bytes is left to the one reader."""
+
+from pathlib import Path
+
+from app import limits
+from app.errors import Invalid, TooLarge
+
+
+def read_bytes(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        # A pipe has no size until it has been read.
+        data = b"" if file.stat().st_size > limits.UPLOAD_BYTES else stream.read(limits.UPLOAD_BYTES + 1)
+    if max(file.stat().st_size, len(data)) > limits.UPLOAD_BYTES:
+        raise TooLarge(f"{file} is over the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Split it.")
+    return data
+
+
+def read_text(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Invalid(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
