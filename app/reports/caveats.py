@@ -116,7 +116,7 @@ def _run(findings: Findings) -> Iterator[Caveat]:
 def _second_chances(findings: Findings) -> Iterator[Caveat]:
     """Ways in which the run named at the draw could still have been picked for its result."""
     view, sample, scoring = findings.view, findings.sample, findings.scoring
-    if not sample.imported and scoring.question.id != sample.question:
+    if not sample.imported and not findings.is_own_question:
         pairs = zip(scoring.machine or (), as_at_draw(view.tx, scoring).machine or (), strict=True)
         if late := sum(now != then for now, then in pairs):
             yield Caveat(

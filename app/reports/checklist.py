@@ -86,8 +86,7 @@ def _by_code(findings: Findings) -> Result:
 
 def _rare_codes(findings: Findings) -> Result:
     evidence = f"The study uses {design(findings)}."
-    own_question = findings.scoring.question.id == findings.sample.question
-    by_own_codes = findings.is_stratified and own_question and not findings.sample.imported
+    by_own_codes = findings.is_stratified and findings.is_own_question and not findings.sample.imported
     return findings.is_census or by_own_codes, evidence
 
 

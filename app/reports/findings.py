@@ -1,6 +1,7 @@
 """What is known about one question of a sample. Each part is worked out when it is first wanted."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -40,7 +41,7 @@ class Evidence:
         return sum(max(count - given[position], 0) for position, count in needed if position not in given_up)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Findings:
     evidence: Evidence
     scoring: Scoring
@@ -52,6 +53,10 @@ class Findings:
     @property
     def sample(self) -> Sample:
         return self.view.record.sample
+
+    @property
+    def is_own_question(self) -> bool:
+        return self.scoring.question.id == self.sample.question
 
     @property
     def is_census(self) -> bool:
@@ -104,7 +109,7 @@ class Findings:
     @property
     def priority(self) -> list[str]:
         """The codes that the lead named at the draw as those that matter."""
-        if self.scoring.question.id != self.sample.question:
+        if not self.is_own_question:
             return []
         named = self.sample.request.get("priority", ())
         return list(dict.fromkeys(self.scoring.human_mapping[code] for code in named))
@@ -112,3 +117,8 @@ class Findings:
     def _coefficient(self, agreement: Agreement) -> Estimate:
         estimate: Estimate = getattr(agreement, self.agreement.coefficient)
         return estimate
+
+
+def own_question(found: Sequence[Findings]) -> Findings:
+    """The question that the sample was drawn for, or the first if the run does not fit that one."""
+    return next((each for each in found if each.is_own_question), found[0])

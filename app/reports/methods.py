@@ -43,7 +43,7 @@ def design(findings: Findings) -> str:
         return f"a simple {drawn}"
     own = findings.run and not findings.is_other_run
     labels = "the machine's labels" if own else f"the labels of the run {quote(sample.run or '')}"
-    if findings.scoring.question.id != sample.question:
+    if not findings.is_own_question:
         labels += f" for the question {quote(sample.question)}"
     return f"a stratified {drawn}, with strata from {labels} and results weighted back to the population"
 

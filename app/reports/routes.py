@@ -6,14 +6,46 @@ from app.agreement.view import view_sample
 from app.api.polling import NOT_MODIFIED, polled, polled_text
 from app.api.routing import SAMPLE, Call, PathId, QueryId, for_leads
 from app.reports import charts
+from app.reports.annex.markdown import to_markdown
+from app.reports.annex.outline import outline, title
+from app.reports.annex.page import policy, to_html
 from app.reports.checklist import checklist
 from app.reports.findings import Evidence
-from app.reports.schemas import ChartName, Checklist
+from app.reports.schemas import ChartName, Checklist, Format, Report
+from app.reports.service import gather
 
 leads = for_leads(SAMPLE, "reports")
 routers = [leads]
 
 _SVG = "image/svg+xml"
+_MEDIA_TYPES: dict[Format, str] = {
+    "markdown": "text/markdown",
+    "json": "application/json",
+    "html": "text/html",
+}
+
+
+@leads.get(
+    "/report",
+    summary="Write the annex",
+    response_model=Report,
+    responses={200: {"content": {"text/markdown": {}, "text/html": {}}}, **NOT_MODIFIED},
+)
+def get_report(sample: PathId, call: Call, format: Format = "markdown", run: QueryId = None) -> Response:
+    """Every question, with coders under pseudonyms. It shows no item, so reading it is not a reveal."""
+
+    def work_out() -> str:
+        with view_sample(call.db, call.caller.project_pk, sample) as view:
+            report, found = gather(Evidence(view), run)
+            if format == "json":
+                return report.model_dump_json()
+            blocks = outline(report, found)
+            return to_html(title(report), blocks) if format == "html" else to_markdown(blocks)
+
+    response = polled_text(call, sample, work_out, _MEDIA_TYPES[format])
+    if format == "html":
+        response.headers["Content-Security-Policy"] = f"{policy()}; frame-ancestors 'none'"
+    return response
 
 
 @leads.get(

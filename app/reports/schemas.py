@@ -73,7 +73,7 @@ class StratumWeight(Reply):
     population: int
     size: int
     used: int
-    """The items that the headline figure rests on."""
+    """The items with both a label and an answer or, without a run, with an answer."""
     weight: float | None
     """The population over `used`."""
 
@@ -106,6 +106,8 @@ class Report(Reply):
     blindpair_version: str
     project: str
     project_name: str
+    methods: str
+    """The methods paragraph of the question that the sample was drawn for."""
     sample: SampleOut
     last_answer_at: datetime | None
     run: RunDetail | None

@@ -1,0 +1,1 @@
+"""The report as a document: one outline of plain blocks, written out as Markdown or as HTML."""

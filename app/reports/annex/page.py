@@ -1,0 +1,69 @@
+"""The annex as one HTML file, which makes no request and runs no script."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.reports.annex.blocks import Block, Figure
+from app.reports.charts import CHARTS, NothingToDraw
+from app.reports.wording import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_SHARED = Path(__file__).parents[2] / "web" / "static" / "shared"
+_WIDTHS = {"wide": 640, "narrow": 330}
+"""A chart is drawn for paper and again for a phone, where shrinking it would leave its text too small."""
+
+
+def to_html(title: str, blocks: Iterable[Block]) -> str:
+    return _template().render(title=title, blocks=blocks, styles=_styles(), policy=policy())
+
+
+@cache
+def policy() -> str:
+    """It is sent as a header, and is in the page too, so that it holds for a saved copy."""
+    digest = base64.b64encode(hashlib.sha256(_styles().encode()).digest()).decode()
+    return (
+        f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; base-uri 'none'; form-action 'none'"
+    )
+
+
+@cache
+def _styles() -> str:
+    sheets = (_SHARED / "tokens.css", _SHARED / "charts.css", _TEMPLATES / "annex.css")
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
+@cache
+def _template() -> "Template":
+    # Imported here to keep it off the start-up path.
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"printable": printable, "drawings": _drawings, "kind": _kind}
+    return environment.get_template("annex.html")
+
+
+def _kind(part: object) -> str:
+    return type(part).__name__
+
+
+def _drawings(figure: Figure) -> dict[str, str]:
+    try:
+        return {
+            name: CHARTS[figure.chart](figure.findings, width).markup() for name, width in _WIDTHS.items()
+        }
+    except NothingToDraw:
+        return {}
