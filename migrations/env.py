@@ -16,6 +16,8 @@ with db.engine.connect() as connection:
     if sqlite:
         # SQLite alters a table by copying and dropping it; with keys on, the drop deletes its children.
         connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+        # Otherwise a trigger that names the dropped table stops its copy from taking that name.
+        connection.exec_driver_sql("PRAGMA legacy_alter_table = ON")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     context.configure(connection=connection, target_metadata=Base.metadata, render_as_batch=sqlite)
     context.run_migrations()

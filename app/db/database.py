@@ -1,11 +1,13 @@
 """Explicit transactions and named locks, on SQLite or PostgreSQL."""
 
 import sqlite3
+import sys
 import threading
+import time
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,9 @@ from sqlalchemy.orm import Session
 
 from app.errors import Invalid
 
+if sys.platform != "win32":
+    import fcntl
+
 _SQLITE_PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -22,6 +27,7 @@ _SQLITE_PRAGMAS = (
     "secure_delete = ON",
 )
 _SQLITE_BUSY_SECONDS = 60
+_ERASE_TRIES = 50
 
 
 class Database(ABC):
@@ -70,7 +76,6 @@ class Sqlite(Database):
         file.touch(mode=0o600)
         super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
         self.file = file
-        # SQLite's own waiting polls with growing sleeps; threads queue here instead.
         self._writer = threading.Lock()
         event.listen(self.engine, "connect", self._configure)
 
@@ -93,14 +98,28 @@ class Sqlite(Database):
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        with self._writer, self._session() as tx:
+        with self._turn_to_write(), self._session() as tx:
             tx.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield tx
             tx.commit()
 
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """SQLite's own waiting polls with growing sleeps, in which a busy process can starve the others."""
+        with self._writer, Path(f"{self.file}-writer").open("ab", buffering=0) as queue:
+            if sys.platform != "win32":
+                fcntl.flock(queue, fcntl.LOCK_EX)
+            yield
+
     def erase_deleted(self) -> None:
-        with self._writer, self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        # The log cannot be emptied while anyone reads from it, and writers must not wait for a slow reader.
+        with closing(sqlite3.connect(self.file, timeout=0.02)) as connection:
+            for _ in range(_ERASE_TRIES):
+                with self._turn_to_write():
+                    busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    return
+                time.sleep(0.1)
 
     def _process_lock(self, name: str) -> AbstractContextManager[object]:
         from filelock import FileLock
@@ -110,7 +129,7 @@ class Sqlite(Database):
 
 class Postgres(Database):
     def __init__(self, url: URL) -> None:
-        connect_args = {"connect_timeout": 5}
+        connect_args = {"connect_timeout": 5, "client_encoding": "utf8"}
         # Four workers stay under PostgreSQL's default of 100 connections.
         super().__init__(url, pool_size=12, max_overflow=0, pool_pre_ping=True, connect_args=connect_args)
         # A lock's holder also needs a pooled connection, so locks must not take from that pool.
@@ -155,7 +174,10 @@ def open_database(address: str) -> Database:
     backend = url.get_backend_name()
     if backend == "sqlite" and url.database and url.database != ":memory:":
         file = Path(url.database).expanduser().resolve()
-        return Sqlite(url.set(database=str(file)), file)
+        try:
+            return Sqlite(url.set(database=str(file)), file)
+        except OSError as error:
+            raise Invalid(f"The database {file} cannot be opened: {error.strerror}. {mend}") from None
     if backend not in ("postgresql", "postgres"):
         raise Invalid(f"Blindpair keeps its data in a SQLite file or in PostgreSQL. {mend}")
     try:

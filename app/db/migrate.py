@@ -3,12 +3,14 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError
 
 from app.db.database import Database, Sqlite
 from app.db.types import now
-from app.errors import Conflict, Invalid
+from app.errors import Conflict, Invalid, Unavailable
 
 
 def migrations_folder() -> Path:
@@ -19,40 +21,64 @@ def migrations_folder() -> Path:
 
 def migrate(db: Database, folder: Path | None = None) -> Path | None:
     """Upgrade the schema if it is behind. Returns the copy of a SQLite file made beforehand, if any."""
-    folder = folder or migrations_folder()
+    try:
+        with db.exclusive("migrations"):
+            return _migrate(db, folder or migrations_folder())
+    except (DBAPIError, OSError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise Unavailable(
+            f"The database at {db.location} cannot be opened or upgraded: {cause}. Nothing was changed. "
+            "Check BLINDPAIR_DATABASE_URL, that the database is running, and that its disk has room."
+        ) from error
+
+
+def _migrate(db: Database, folder: Path) -> Path | None:
     # File names start with their revision, so an up-to-date database never pays for importing Alembic.
     known = sorted(file.name.partition("_")[0] for file in (folder / "versions").glob("[0-9]*.py"))
-    with db.exclusive("migrations"):
-        with db.read() as tx:
-            current = _revision(tx.connection())
-        if current == known[-1]:
-            return None
-        if current is not None and current not in known:
-            raise Conflict(
-                f"The database at {db.location} was written by a newer Blindpair (format {current}; this "
-                f"one reads up to {known[-1]}). Upgrade Blindpair. Nothing was changed."
-            )
-        copy = None
-        if current is not None and isinstance(db, Sqlite):
-            copy = db.file.with_name(f"{db.file.stem}.format-{current}.{now():%Y%m%dT%H%M%S%f}.db")
-            back_up(db, copy)
+    with db.read() as tx:
+        current = _revision(tx.connection())
+    if current == known[-1]:
+        return None
+    if current is not None and current not in known:
+        raise Conflict(
+            f"The database at {db.location} was written by a newer Blindpair, or by another program (format "
+            f"{current}; this one reads up to {known[-1]}). Upgrade Blindpair. Nothing was changed."
+        )
+    if current is None or not isinstance(db, Sqlite):
         _upgrade(db, folder)
-        return copy
+        return None
+    copy = db.file.with_name(f"{db.file.stem}.format-{current}.{now():%Y%m%dT%H%M%S%f}.db")
+    back_up(db, copy)
+    try:
+        _upgrade(db, folder)
+    except Exception:
+        # The database is as it was, and a service that restarts by itself would fill the disk with copies.
+        copy.unlink()
+        raise
+    return copy
 
 
 def back_up(db: Database, target: Path) -> None:
     """Copy one consistent state of a SQLite database, which may be in use."""
     if not isinstance(db, Sqlite):
         raise Invalid("This command copies SQLite files. Back up PostgreSQL with pg_dump.")
+    if not db.file.stat().st_size:
+        raise Invalid(f"{db.file} holds no data. Set BLINDPAIR_DATABASE_URL as it is set for the server.")
     if target.exists():
         raise Conflict(f"{target} already exists. Choose a new name for the backup.")
-    # The backup takes its name only once it is whole.
-    partial = target.with_name(f"{target.name}.partial")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    with closing(sqlite3.connect(db.file)) as source, closing(sqlite3.connect(partial)) as copy:
-        source.backup(copy)
-    partial.rename(target)
+    try:
+        # The backup takes its name only once it is whole.
+        with TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as folder:
+            partial = Path(folder, target.name)
+            partial.touch(mode=0o600)
+            with closing(sqlite3.connect(db.file)) as source, closing(sqlite3.connect(partial)) as copy:
+                source.backup(copy)
+            partial.rename(target)
+    except (sqlite3.Error, OSError) as error:
+        raise Unavailable(
+            f"{db.file} could not be copied to {target}: {getattr(error, 'strerror', error)}. "
+            "Check that the folder exists, can be written to and has room."
+        ) from error
 
 
 def _revision(connection: Connection) -> str | None:
