@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
 
 from app import limits
 
+_MOST_FIELDS = 1_000
 _CONTROL = r"\x00-\x1f\x7f"
 ID_PATTERN = rf"^[^/{_CONTROL}]+$"
 PLAIN_PATTERN = rf"^[^{_CONTROL}]+$"
@@ -17,6 +18,14 @@ class Body(BaseModel):
     model_config = ConfigDict(
         extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, given: Any) -> Any:
+        """An error for each of a million unknown fields would take minutes and gigabytes."""
+        if isinstance(given, dict) and len(given) > _MOST_FIELDS:
+            raise ValueError(f"this object has {len(given):,} fields; /docs lists the few that it takes")
+        return given
 
 
 class Reply(BaseModel):
@@ -31,12 +40,14 @@ def _fits_in_a_url(name: str) -> str:
     return name
 
 
-def _within_depth(value: Any, depth: int = limits.JSON_DEPTH) -> Any:
+def _within_limits(value: Any, depth: int = limits.JSON_DEPTH) -> Any:
     if depth == 0:
         raise ValueError(f"JSON may be nested {limits.JSON_DEPTH} levels deep; flatten it")
+    if len(value) > limits.JSON_ENTRIES:
+        raise ValueError(f"a list or object may have {limits.JSON_ENTRIES:,} entries; shorten it")
     for inner in value.values() if isinstance(value, dict) else value:
         if isinstance(inner, dict | list):
-            _within_depth(inner, depth - 1)
+            _within_limits(inner, depth - 1)
     return value
 
 
@@ -52,6 +63,6 @@ PlainId = Annotated[
 Name = Annotated[str, StringConstraints(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Note = Annotated[str, StringConstraints(max_length=limits.NOTE_CHARACTERS)]
 LongText = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS)]
-JsonObject = Annotated[dict[str, Any], AfterValidator(_within_depth)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(_within_limits)]
 CodeValue = str | list[str]
 """A code id, or a list of them for a multiple question."""

@@ -78,8 +78,12 @@ class _BoundedRequest(Request):
             yield chunk
 
     async def json(self) -> Any:
+        body = await self.body()
+        # Parsed, a tiny value takes thirty times its size. Each follows one of these marks.
+        if len(body) > limits.JSON_VALUES and sum(map(body.count, b",[{")) > limits.JSON_VALUES:
+            raise TooLarge(f"The request has over {limits.JSON_VALUES:,} values. Send it in smaller parts.")
         # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
-        return orjson.loads(await self.body())
+        return orjson.loads(body)
 
 
 def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES) -> APIRouter:

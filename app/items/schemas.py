@@ -45,7 +45,7 @@ class ItemPage(Reply):
 class ContextIn(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"context": ["product"]}]})
 
-    context: list[str]
+    context: list[str] = Field(fail_fast=True)
     """The columns that coders see. All others are hidden."""
 
 
