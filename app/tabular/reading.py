@@ -31,9 +31,10 @@ def read_table(data: bytes, filename: str, *, encoding: str | None = None, sheet
         if data.startswith(signature):
             raise FileError(f"This file is {kind}. Save it as CSV, or as xlsx with no password.")
     encoding = encoding or detect_encoding(data)
-    if _is_json(data, filename, encoding):
-        return read_json(data, encoding)
-    return read_delimited(data, encoding)
+    table = (read_json if _is_json(data, filename, encoding) else read_delimited)(data, encoding)
+    if data.count(b"\n") > table.most_rows:
+        table.check_length()
+    return table
 
 
 def _is_json(data: bytes, filename: str, encoding: str) -> bool:

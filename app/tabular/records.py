@@ -9,6 +9,7 @@ from typing import Any
 from app.tabular.batches import batch_table, is_batch, is_batch_request
 from app.tabular.errors import FileError, FileLimitError
 from app.tabular.headers import named_apart, table_from_grid
+from app.tabular.limits import MAX_CELLS_IN_MEMORY
 from app.tabular.table import Column, Row, Table, check_width
 from app.tabular.text import lines
 
@@ -40,6 +41,12 @@ def read_json(data: bytes, encoding: str) -> Table:
 
 
 def _parse(text: str, first_line: int) -> Any:
+    # Each value follows one of these marks, so they can be counted before any takes up memory.
+    if len(text) > MAX_CELLS_IN_MEMORY and sum(map(text.count, ",[{")) > MAX_CELLS_IN_MEMORY:
+        raise FileLimitError(
+            f"The JSON from line {first_line} has more than {MAX_CELLS_IN_MEMORY:,} values. "
+            "Save it as JSON Lines, with one record on each line, or as CSV."
+        )
     try:
         return _DECODER.decode(text.rstrip())
     except json.JSONDecodeError as error:

@@ -59,16 +59,25 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @property
+    def most_rows(self) -> int:
+        return min(MAX_ROWS, MAX_CELLS // len(self.columns))
+
+    def check_length(self) -> None:
+        """Refuse a file of too many rows now, and not after all the others have been worked on."""
+        if next(islice(self.source(), self.most_rows, None), None):
+            raise _too_long(self.most_rows)
+
     def rows(self, on_problem: OnProblem = refuse_row) -> Iterator[Row]:
         """Yield the data rows, each as wide as the header. Empty rows are left out.
 
         A row with more cells than the header is passed to `on_problem`, and left out too.
         """
         width = len(self.columns)
-        most = min(MAX_ROWS, MAX_CELLS // width)
+        most = self.most_rows
         for count, (number, cells) in enumerate(self.source()):
             if count >= most:
-                raise FileLimitError(f"The file has more than {most:,} rows. Split it into several files.")
+                raise _too_long(most)
             if len(cells) != width:
                 if "".join(cells[width:]).strip():
                     on_problem(number, _too_wide(len(cells), width))
@@ -146,6 +155,10 @@ class Table:
 def check_width(columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise FileLimitError(f"The file has more than {MAX_COLUMNS:,} columns. Keep those that you need.")
+
+
+def _too_long(most: int) -> FileLimitError:
+    return FileLimitError(f"The file has more than {most:,} rows. Split it into several files.")
 
 
 def _too_wide(cells: int, width: int) -> str:
