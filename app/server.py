@@ -55,6 +55,8 @@ def run(settings: Settings, listener: socket.socket, workers: int) -> None:
         server_header=False,
         ws="none",
         timeout_keep_alive=75,
+        # uvicorn kills a worker that misses a ping, as one may while it parses a large body.
+        timeout_worker_healthcheck=120,
     )
     with suppress(KeyboardInterrupt):
         if workers > 1:
