@@ -1,0 +1,116 @@
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from app.db.database import open_database
+from app.db.migrate import migrate
+from app.errors import Unavailable
+from tests.faults.populated import contents, populate
+from tests.faults.storage.cluster import give_to_postgres, running_cluster
+from tests.faults.storage.full_disk import check_a_full_disk
+from tests.faults.work import Team, code_for, machine_labels, meanwhile, new_items, query, wait_until
+from tests.support.project import Project, ok, refused
+from tests.support.server import Server, free_port
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with running_cluster() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def server(cluster):
+    with Server(cluster.url()) as running:
+        yield running
+
+
+@pytest.mark.parametrize("mode", ["fast", "immediate"], ids=["restart", "crash"])
+def test_an_outage_gives_503_and_then_coding_carries_on_with_nothing_lost(cluster, server, mode):
+    project = Project(server)
+    project.draw_from(machine_labels(60), double_coded=30)
+    team, unsent = Team(project, 6), {}
+
+    def code(coder):
+        """Like the coder's page, keep an answer until the server has acknowledged it."""
+        if coder not in unsent:
+            reply = coder.http.post("/api/coding/next")
+            assert reply.status_code in (200, 204, 503), reply.text
+            if reply.status_code != 200:
+                return
+            unsent[coder] = reply.json()
+        served = unsent[coder]
+        if team.answer(coder, served, code_for(served["text"], coder.id), may_refuse={503}).is_success:
+            del unsent[coder]
+
+    with meanwhile(*(lambda coder=coder: code(coder) for coder in team.coders)):
+        wait_until(lambda: len(team.acknowledged) >= 20)
+        cluster.stop(mode)
+        try:
+            for reply in (server.admin.get("/api/health"), project.get("/samples/s")):
+                refused(reply, 503, "may be restarting")
+        finally:
+            cluster.start()
+        wait_until(lambda: len(team.acknowledged) == 90)
+    team.check_complete()
+
+
+def test_an_import_that_the_database_crashed_under_is_invisible_and_can_be_sent_again(cluster, server):
+    project, items = Project(server), new_items(20_000)
+    before = query(cluster.url(), "SELECT count(*) FROM items")
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(project.post, "/items", items=items)
+        wait_until(lambda: query(cluster.url(), "SELECT count(*) FROM items") > before)
+        cluster.stop("immediate")
+        reply.exception()
+        cluster.start()
+    refused(reply.result(), 503)
+    assert ok(project.get("/items"))["items"] == []
+    assert ok(project.post("/items", items=items))["added"] == 20_000
+
+
+def test_a_dump_restores_everything(cluster, server):
+    project, coder = populate(server)
+    cluster.run("pg_dump", "--format=custom", "--file=blindpair.dump", cluster.url())
+    cluster.sql("CREATE DATABASE restored")
+    cluster.run("pg_restore", "--single-transaction", "--dbname", cluster.url("restored"), "blindpair.dump")
+    with Server(cluster.url("restored")) as restored:
+        assert contents(restored, project.id) == contents(server, project.id)
+        assert ok(restored.client(coder.token).post("/api/coding/next")) == coder.next()
+
+
+@pytest.fixture
+def small_disk(cluster):
+    folder = cluster.folder / "small"
+    folder.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "small", folder]).returncode:
+        pytest.skip("mounting a small disk needs root, on Linux")
+    give_to_postgres(folder)
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def test_a_full_disk_gives_503_and_loses_nothing(cluster, small_disk):
+    @contextmanager
+    def full():
+        with (small_disk / "filler").open("wb", buffering=0) as filler, suppress(OSError):
+            while True:
+                filler.write(bytes(65_536))
+        yield
+        (small_disk / "filler").unlink()
+
+    cluster.sql(f"CREATE TABLESPACE small LOCATION '{small_disk}'")
+    cluster.sql("CREATE DATABASE cramped TABLESPACE small TEMPLATE template0")
+    with Server(cluster.url("cramped")) as server:
+        check_a_full_disk(server, full)
+    cluster.sql("DROP DATABASE cramped WITH (FORCE)")
+    cluster.sql("DROP TABLESPACE small")
+
+
+def test_a_server_that_cannot_be_reached_at_the_start_is_named_without_its_password():
+    address = f"127.0.0.1:{free_port()}/blindpair"
+    with pytest.raises(Unavailable, match=address) as raised:
+        migrate(open_database(f"postgresql://lead:hush-hush@{address}"))
+    assert "hush-hush" not in str(raised.value)

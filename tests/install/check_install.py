@@ -1,0 +1,76 @@
+"""Install as a user would, and run the main job outside the checkout.
+
+This downloads packages, so `make test` leaves it out. Run: make test ARGS=tests/install/check_install.py
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.files import csv_records, download, upload
+from tests.support.project import Project, ok
+from tests.support.server import Server
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+STATIC = CHECKOUT / "app" / "web" / "static"
+
+
+def pip(*arguments, environment=None):
+    target = ["--python", environment] if environment else []
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", *target, *arguments], check=True)
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("environment")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def blindpair(request, environment, tmp_path_factory):
+    """The installed command. Its environment has only what the package itself asks for."""
+    source = f"git+{CHECKOUT.as_uri()}"
+    if request.param == "wheel":
+        wheels = tmp_path_factory.mktemp("wheels")
+        pip("wheel", "--no-deps", "--wheel-dir", wheels, CHECKOUT)
+        (source,) = wheels.iterdir()
+    pins = CHECKOUT / "requirements.txt"
+    pip("install", "--no-compile", "--constraint", pins, source, environment=environment)
+    yield str(environment / "bin" / "blindpair")
+    pip("uninstall", "--yes", "blindpair", environment=environment)
+
+
+@pytest.fixture(autouse=True)
+def users_folder(tmp_path, monkeypatch):
+    (tmp_path / "app.py").write_text("raise SystemExit('The user\\'s own app.py was imported.')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+def test_it_migrates_serves_its_pages_and_runs_the_main_job(blindpair):
+    with Server("", command=(blindpair, "serve")) as server:
+        for page in ("/", "/code", "/docs"):
+            assert "<html" in server.client().get(page).text
+        for file in filter(Path.is_file, STATIC.rglob("*")):
+            assert server.admin.get(f"/static/{file.relative_to(STATIC)}").content == file.read_bytes(), file
+
+        # Of 25 items under each label, the coder agrees on 20: kappa is (0.8 - 0.5) / (1 - 0.5).
+        project, codes = Project(server), ("price", "service")
+        rows = "".join(f"i{n},{n},{codes[n % 2]}\n" for n in range(50))
+        ok(upload(project, "items", f"id,text,label\n{rows}", run="run-1", model="model-1"))
+        project.draw(run="run-1", method="census", double_coded=0)
+        project.coder().code(lambda text: codes[(int(text) + (int(text) < 10)) % 2])
+        assert project.agreement()["machine_human"]["cohen_kappa"]["value"] == pytest.approx(0.6)
+        for format in ("markdown", "html"):
+            assert b"0.60" in download(project, "/samples/s/report", format=format)
+        assert len(csv_records(download(project, "/exports/coded"))) == 50
+        assert download(project, "/exports/coded", format="xlsx").startswith(b"PK")
+
+
+def test_it_serves_the_demo(blindpair):
+    with Server("", command=(blindpair, "demo")) as server:
+        assert ok(server.admin.get("/api/projects/demo/samples/validation/agreement"))["n"]["coded"] > 0
