@@ -18,6 +18,7 @@ const SHAPES = {
   link: "M10 14l4-4m-3.5-3l1.3-1.3a4.6 4.6 0 0 1 6.5 6.5L17 13.5m-3.5 3.5l-1.3 1.3a4.6 4.6 0 0 1-6.5-6.5L7 10.5",
   menu: "M4 7h16M4 12h16M4 17h16",
   plus: "M12 5v14M5 12h14",
+  ring: RING,
   success: `${RING}M8 12.3l2.8 2.8L16 9.5`,
   up: "M6 15l6-6l6 6",
   upload: "M12 16V5m-5 5l5-5l5 5M5 20h14",

@@ -1,0 +1,26 @@
+import { html } from "../../shared/preact.js";
+import { useProject } from "../context.js";
+import { usePages } from "../hooks/use-pages.js";
+import { Loaded } from "../parts/layout.js";
+import { actionsColumn, column, Pager, Table, textColumn } from "../parts/table.js";
+import { asText } from "../words.js";
+
+const ITEMS_A_PAGE = 10;
+
+/** Items as coders would see them. Their hidden columns may hold a label, so those are never shown. */
+export function ItemList({ shown = [], action }) {
+  const { api, address, project } = useProject();
+  const load = (cursor) => api.get(`${address}/items`, { limit: ITEMS_A_PAGE, cursor });
+  const pages = usePages(load, [project.item_count, JSON.stringify(shown)]);
+  const columns = [
+    column("Id", ({ id }) => id, "id"),
+    textColumn("Text", ({ text }) => text),
+    ...shown.map((name) =>
+      column(name, ({ context }) => (Object.hasOwn(context, name) ? asText(context[name]) : "")),
+    ),
+    action && actionsColumn(action),
+  ];
+  return html`
+    <${Loaded} state=${pages}>${({ items }) => html`<${Table} label="Items" columns=${columns} rows=${items} />`}<//>
+    <${Pager} pages=${pages} />`;
+}

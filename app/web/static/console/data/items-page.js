@@ -1,0 +1,54 @@
+import { plural } from "../../shared/format.js";
+import { html, useState } from "../../shared/preact.js";
+import { Empty, Notice } from "../../shared/ui.js";
+import { useProject } from "../context.js";
+import { ItemsUpload } from "../files/items-upload.js";
+import { useLatest } from "../hooks/use-latest.js";
+import { Picks } from "../parts/controls.js";
+import { Form } from "../parts/form.js";
+import { Card, Loaded, PageHead } from "../parts/layout.js";
+import { ImportButton } from "./import-button.js";
+import { ItemList } from "./item-list.js";
+
+function ContextColumns({ columns, onSaved }) {
+  const { api, address } = useProject();
+  const [chosen, setChosen] = useState(columns.context);
+  const options = [...columns.context, ...columns.meta].map((name) => [name, name]);
+  if (options.length === 0) return null;
+
+  async function save() {
+    await api.put(`${address}/columns`, { context: chosen });
+    onSaved();
+  }
+
+  return html`
+    <${Card} title="Context" about="Coders see the text, and only the columns that you pick here. One that mirrors the machine’s labels is refused.">
+      <${Form} submit="Save the context" look="" onSubmit=${save} disabled=${JSON.stringify(chosen) === JSON.stringify(columns.context)}>
+        <${Picks} label="Also shown to coders" options=${options} none="Nothing else" value=${chosen} onChange=${setChosen} />
+      <//>
+    <//>`;
+}
+
+function Items() {
+  const { api, address, project } = useProject();
+  const state = useLatest(() => api.get(`${address}/columns`), [project.item_count]);
+  const cards = (columns) => html`
+    <${Card} title=${plural(project.item_count, "item")}><${ItemList} shown=${columns.context} /><//>
+    <${ContextColumns} key=${JSON.stringify(columns)} columns=${columns} onSaved=${state.reload} />`;
+  return html`<${Loaded} state=${state}>${cards}<//>`;
+}
+
+export function ItemsPage() {
+  const { project } = useProject();
+  const [outcome, setOutcome] = useState(null);
+  return html`
+    <${PageHead} title="Items" about="The texts, as coders see them. Labels and hidden columns are not shown here.">
+      <${ImportButton} title="Import items" upload=${ItemsUpload} onDone=${setOutcome} />
+    <//>
+    ${outcome && html`<${Notice} tone="success">${outcome}<//>`}
+    ${
+      project.item_count
+        ? html`<${Items} />`
+        : html`<div class="card"><${Empty} icon="upload" title="No items yet"><p>Import a file with one row for each text.</p><//></div>`
+    }`;
+}

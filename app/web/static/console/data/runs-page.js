@@ -1,0 +1,63 @@
+import { count } from "../../shared/format.js";
+import { html, useState } from "../../shared/preact.js";
+import { Empty, Notice } from "../../shared/ui.js";
+import { useProject } from "../context.js";
+import { LabelsUpload } from "../files/labels-upload.js";
+import { Button } from "../parts/buttons.js";
+import { Card, Facts, More, PageHead } from "../parts/layout.js";
+import { column, countColumn, numberColumn, Table } from "../parts/table.js";
+import { day, listed } from "../words.js";
+import { ImportButton } from "./import-button.js";
+import { MapInvalidButton } from "./invalid-labels.js";
+
+function Run({ run }) {
+  const { project, samples, link } = useProject();
+  const drawn = samples.filter((sample) => sample.run === run.id).map(({ id }) => id);
+  const pairs = [
+    ["Model", run.model],
+    ["Provider", run.provider],
+    // With no time of day, the date would be read as UTC and could show as the day before.
+    ["Date", day(`${run.date}T12:00`)],
+    ["Codeframe", `Version ${run.codeframe_version}`],
+    ["Confidences", run.has_confidence ? "Yes" : "No"],
+    ["Parameters", Object.keys(run.parameters).length > 0 && JSON.stringify(run.parameters)],
+    ["Samples", listed(drawn)],
+  ];
+  const columns = [
+    column("Question", ({ question }) => question),
+    countColumn("Valid labels", "valid"),
+    countColumn("Invalid", "invalid"),
+    countColumn("Failed calls", "failed"),
+    numberColumn("Unlabelled", ({ valid, invalid, failed }) =>
+      count(project.item_count - valid - invalid - failed),
+    ),
+  ];
+  const actions = html`
+    ${run.labels.some(({ invalid }) => invalid) && html`<${MapInvalidButton} run=${run} />`}
+    <${Button} look="small" href=${link("plan", { run: run.id })} aria-label="Plan a sample of ${run.id}">Plan a sample<//>`;
+  return html`
+    <${Card} title=${run.id} actions=${actions}>
+      <${Facts} pairs=${pairs} />
+      ${run.labels.length > 0 && html`<${Table} label="Labels of ${run.id}" columns=${columns} rows=${run.labels} />`}
+      ${run.prompt && html`<${More} title="Prompt"><pre dir="auto">${run.prompt}</pre><//>`}
+    <//>`;
+}
+
+export function RunsPage() {
+  const { runs, samples, link } = useProject();
+  const [outcome, setOutcome] = useState(null);
+  const compare =
+    samples.length > 0 && runs.length > 1 && html` <a href=${link("comparison")}>Compare the runs.</a>`;
+  return html`
+    <${PageHead} title="Runs" about="A run is one pass of a machine over the items. A new model or prompt is a new run.">
+      <${ImportButton} title="Import labels" upload=${LabelsUpload} onDone=${setOutcome} />
+    <//>
+    ${outcome && html`<${Notice} tone="success">${outcome}${compare}<//>`}
+    ${runs.toReversed().map((run) => html`<${Run} key=${run.id} run=${run} />`)}
+    ${
+      runs.length === 0 &&
+      html`<div class="card"><${Empty} icon="upload" title="No run yet">
+        <p>Import the machine’s labels from a file, or <a href=${link("members")}>make a token for a script</a> that sends them.</p>
+      <//></div>`
+    }`;
+}

@@ -1,0 +1,39 @@
+import { html, useState } from "../../shared/preact.js";
+import { useScope } from "../context.js";
+import { figureColumn } from "../parts/figures.js";
+import { Card, Loaded } from "../parts/layout.js";
+import { column, countColumn, numberColumn, Table } from "../parts/table.js";
+import { useFigures } from "../results/use-figures.js";
+import { pace } from "../words.js";
+import { AltTest } from "./alt-test.js";
+import { Conflation, ErrorsByCode } from "./conflation.js";
+import { Subgroups } from "./subgroups.js";
+
+function Coders({ diagnosis: { coders, run } }) {
+  const columns = [
+    column("Coder", ({ coder }) => coder),
+    figureColumn("With the other coders", (coder) => coder.against_humans),
+    run && figureColumn("With the machine", (coder) => coder.against_machine),
+    countColumn("Answered", "answered"),
+    countColumn("Skipped", "skipped"),
+    numberColumn("Per item", (coder) => pace(coder.median_seconds)),
+  ];
+  return html`
+    <${Card} title="Is one coder out of step?" about="Each coder’s agreement, with its 95% interval, and their median time for an item.">
+      ${coders.length ? html`<${Table} label="Coders" columns=${columns} rows=${coders} />` : html`<p class="muted">Nobody has answered yet.</p>`}
+    <//>`;
+}
+
+export function DiagnosisPage() {
+  const { questionIn } = useScope();
+  const [epsilon, setEpsilon] = useState("0.2");
+  function cards(diagnosis) {
+    const question = questionIn(diagnosis.codeframe_version);
+    return html`
+      ${diagnosis.run && html`<${Conflation} conflation=${diagnosis.conflation} question=${question} />`}
+      ${diagnosis.run && question.kind === "multiple" && html`<${ErrorsByCode} question=${question} />`}
+      <${Coders} diagnosis=${diagnosis} />
+      ${diagnosis.run && html`<${Subgroups} /><${AltTest} test=${diagnosis.alt_test} question=${question} epsilon=${epsilon} onEpsilon=${setEpsilon} />`}`;
+  }
+  return html`<${Loaded} state=${useFigures("diagnosis", { epsilon })}>${cards}<//>`;
+}

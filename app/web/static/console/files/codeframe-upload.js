@@ -1,0 +1,57 @@
+import { Dialog } from "../../shared/dialog.js";
+import { plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { KINDS } from "../codeframe/draft.js";
+import { Select } from "../parts/controls.js";
+import { column, Table, textColumn } from "../parts/table.js";
+import { questionName } from "../words.js";
+import { columnOptions } from "./columns.js";
+import { Upload } from "./upload.js";
+
+const PARTS = { code: "Code", label: "Label", definition: "Definition", examples: "Examples", net: "Net" };
+const COLUMNS = [
+  column("Code", (code) => code.id),
+  column("Label", (code) => code.label),
+  textColumn("Definition", (code) => code.definition),
+];
+
+const codesIn = (report) => report.questions.flatMap((question) => question.codes);
+const summary = (report) =>
+  `${plural(codesIn(report).length, "code")} for ${plural(report.questions.length, "question")}.`;
+
+/** Reads a codeframe into the editor, which is where it gets saved. `questions` are those already there. */
+export function CodeframeUpload({ questions, onRead, onClose }) {
+  const [first] = questions;
+  const check = ({ question = first.id, ...fields }) => {
+    const { kind } = questions.find(({ id }) => id === question);
+    return ["/api/previews/codeframe", { question, kind, ...fields }];
+  };
+
+  function take({ report }) {
+    onRead(report.questions);
+    onClose();
+  }
+
+  const part = (report, choices, [name, words]) => html`
+    <${Select} label="${words} column" options=${[["", "Find it"], ...columnOptions(report)]}
+      ...${choices.bind(`${name}_column`)} value=${choices.values[`${name}_column`] ?? report.columns[name]} />`;
+  return html`
+    <${Dialog} wide title="Codeframe from a file" onClose=${onClose}>
+      <p class="muted">A row for each code. Columns for its label, definition, examples, net and question are optional.</p>
+      <${Upload} title="Drop the codeframe here" submit="Use these codes" summary=${summary} check=${check} onSubmit=${take}
+        options=${(_, choices) => html`<${Select} label="Kind of question" ...${choices.bind("kind")}
+          options=${[["", "As the file says, or one code"], ...Object.entries(KINDS)]} />`}>
+        ${(report, choices) => html`
+          <div class="grid thirds">
+            ${Object.entries(PARTS).map((each) => part(report, choices, each))}
+            ${
+              questions.length > 1 &&
+              !report.columns.question &&
+              html`<${Select} label="Question" ...${choices.bind("question")} value=${choices.values.question ?? first.id}
+                options=${questions.map((question) => [question.id, questionName(question)])} />`
+            }
+          </div>
+          ${report.questions.length > 0 && html`<${Table} label="Codes in the file" columns=${COLUMNS} rows=${codesIn(report)} most=${8} />`}`}
+      <//>
+    <//>`;
+}

@@ -1,0 +1,98 @@
+// The menus that say which column is which. Each shows the lead's choice, or else what the server found.
+import { html } from "../../shared/preact.js";
+import { Button } from "../parts/buttons.js";
+import { byId, Input, Picks, Select } from "../parts/controls.js";
+import { MADE_IDS } from "./sending.js";
+
+const NO_SLOT = { question: null, columns: [], confidence: null, rationale: null };
+
+export function columnOptions({ file }) {
+  return file.columns.map(({ name, label }) => [name, label ? `${name}: ${label.slice(0, 70)}` : name]);
+}
+
+export function IdColumn({ report, choices }) {
+  const undecided = !report.columns.id && report.candidates?.id.length > 1;
+  const options = [[MADE_IDS, "None: number the rows"], ...columnOptions(report)];
+  const value = choices.values.id ?? report.columns.id ?? (undecided ? "" : MADE_IDS);
+  return html`<${Select} label="Id column" ...${choices.bind("id")} value=${value}
+    options=${value ? options : [["", "Choose a column…"], ...options]} />`;
+}
+
+export function ItemColumns({ report, choices }) {
+  const options = columnOptions(report);
+  const text = choices.values.text_column ?? report.columns.text;
+  return html`
+    <div class="grid thirds">
+      <${IdColumn} report=${report} choices=${choices} />
+      <${Select} label="Text column" ...${choices.bind("text_column")} value=${text}
+        options=${text ? options : [["", "Choose a column…"], ...options]} />
+      <${Picks} label="Also shown to coders" options=${options} none="Nothing else"
+        ...${choices.bind("context_columns")} value=${choices.values.context_columns ?? report.columns.context} />
+    </div>`;
+}
+
+function Slot({ slot, options, questions, human, onChange }) {
+  const bind = (name) => ({ value: slot[name], onChange: (value) => onChange({ ...slot, [name]: value }) });
+  // With no project yet, a question is named after its first column.
+  const name = (columns) => (questions ? slot.question : columns[0]?.replaceAll("=", " "));
+  const optional = [["", "None"], ...options];
+  return html`
+    <div class="grid thirds">
+      <${Picks} label=${human ? "Answer columns" : "Machine’s labels"} options=${options} value=${slot.columns}
+        onChange=${(columns) => onChange({ ...slot, columns, question: name(columns) })} />
+      ${
+        questions?.length > 1 &&
+        html`<${Select} label="Question" options=${[["", "As the file says"], ...byId(questions)]} ...${bind("question")} />`
+      }
+      ${
+        !human &&
+        slot.columns.length > 0 &&
+        html`
+          <${Select} label="Its confidence" options=${optional} ...${bind("confidence")} />
+          <${Select} label="Its rationale" options=${optional} ...${bind("rationale")} />`
+      }
+    </div>`;
+}
+
+/** The columns of labels, or of `human` answers. `questions` are the project's, if there is one yet. */
+export function LabelColumns({ report, choices, questions, human }) {
+  const found = choices.values.slots ?? report.columns.labels;
+  const slots = found.length ? found : [NO_SLOT];
+  const set = (changed) => choices.set({ slots: changed });
+  const roomForMore = slots.at(-1).columns.length > 0 && slots.length < (questions?.length ?? Infinity);
+  return html`
+    ${slots.map(
+      (slot, index) => html`<${Slot} slot=${slot} options=${columnOptions(report)} questions=${questions}
+        human=${human} onChange=${(changed) => set(slots.with(index, changed))} />`,
+    )}
+    ${
+      roomForMore &&
+      html`<div><${Button} look="quiet small" icon="plus" onClick=${() => set([...slots, NO_SLOT])}>
+        Columns for another question
+      <//></div>`
+    }`;
+}
+
+export function SheetChoice({ report, choices }) {
+  if (report.file.sheets.length < 2) return null;
+  // Another sheet has other columns, so every earlier choice goes.
+  const cleared = Object.fromEntries(Object.keys(choices.values).map((name) => [name, undefined]));
+  return html`
+    <div class="grid thirds">
+      <${Select} label="Sheet" options=${report.file.sheets.map((name) => [name, name])}
+        value=${choices.values.sheet ?? report.file.sheet} onChange=${(sheet) => choices.set({ ...cleared, sheet })} />
+    </div>`;
+}
+
+export function EncodingChoice({ report, choices }) {
+  return html`<${Input} label="Encoding" placeholder=${report?.file.encoding} ...${choices.bind("encoding")}
+    hint="If letters look wrong, try utf-8 or windows-1252." />`;
+}
+
+export function BlankLabelsChoice({ choices }) {
+  const options = [
+    ["", "Failed calls, which count against it"],
+    ["unlabelled", "Not labelled, and left out of samples"],
+  ];
+  return html`<${Select} label="The machine’s blank labels are" options=${options} ...${choices.bind("blank_labels")} />`;
+}

@@ -1,0 +1,46 @@
+import { html } from "../../shared/preact.js";
+import { useProject } from "../context.js";
+import { useFields } from "../hooks/use-fields.js";
+import { byId, Input, Select } from "../parts/controls.js";
+import { nextId } from "../words.js";
+import { Provenance, SOME_MODEL } from "./provenance.js";
+
+// No run's id holds a slash.
+export const NEW_RUN = "/";
+
+/** Which run an upload's labels go to: {id, toCheck, toStore}, the last two being fields to send. */
+export function useRunChoice(initial) {
+  const { runs } = useProject();
+  const suggested = nextId("run", runs);
+  const { values, bind } = useFields({ target: initial, name: suggested });
+  const { target, name, ...provenance } = values;
+  if (target !== NEW_RUN) return { id: target, bind, toCheck: {}, toStore: {} };
+  const id = name.trim() || suggested;
+  const toCheck = { model: SOME_MODEL, codeframe_version: provenance.codeframe_version };
+  return { id, bind, isNew: true, toCheck, toStore: provenance };
+}
+
+export function RunChoice({ choice, optional, inFile }) {
+  const { runs, codeframes } = useProject();
+  const targets = [...(optional ? [["", "It has no labels"]] : []), [NEW_RUN, "A new run"], ...byId(runs)];
+  const versions = [
+    ["", "The current one"],
+    ...codeframes.slice(0, -1).map(({ version }) => [version, `Version ${version}`]),
+  ];
+  return html`
+    ${
+      targets.length > 1 &&
+      html`<div class="grid thirds"><${Select} label="The file’s labels go to" options=${targets} ...${choice.bind("target")} /></div>`
+    }
+    ${
+      choice.isNew &&
+      html`
+        <${Provenance} bind=${choice.bind} inFile=${inFile}>
+          <${Input} label="Name of the run" required pattern="[^\\/]+" ...${choice.bind("name")} />
+          ${
+            versions.length > 1 &&
+            html`<${Select} label="Codeframe that the model was given" options=${versions} ...${choice.bind("codeframe_version")} />`
+          }
+        <//>`
+    }`;
+}

@@ -1,0 +1,55 @@
+import { html, useState } from "../../shared/preact.js";
+import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
+import { useSession } from "../context.js";
+import { useFields } from "../hooks/use-fields.js";
+import { useLatest, useSettled } from "../hooks/use-latest.js";
+import { Form } from "../parts/form.js";
+import { More } from "../parts/layout.js";
+import { EncodingChoice, SheetChoice } from "./columns.js";
+import { DropZone } from "./drop-zone.js";
+import { Problems } from "./findings.js";
+import { fieldsOf, formOf } from "./sending.js";
+
+function Checked({ file, initial, final = true, check, summary, options, submit, onSubmit, children }) {
+  const { api } = useSession();
+  const choices = useFields(initial ?? {});
+  const wanted = JSON.stringify(check(fieldsOf(choices.values), choices.values));
+  const asked = useSettled(wanted);
+  const preview = useLatest(() => {
+    const [address, fields] = JSON.parse(asked);
+    return api.post(address, formOf(file, fields));
+  }, [asked]);
+
+  const report = preview.data;
+  const checking = preview.loading || asked !== wanted;
+  const sound = report && !preview.error && report.problems.length === 0;
+  if (!report && !preview.error) return html`<${Loading} label="Reading the file…" />`;
+  const send = () => onSubmit({ file, report, choices: choices.values, fields: fieldsOf(choices.values) });
+  return html`
+    <${Form} submit=${submit} byButtonOnly=${final} disabled=${checking || !sound} onSubmit=${send}
+      beside=${html`<span class="muted small" role="status">${checking ? "Checking the file…" : ""}</span>`}>
+      ${sound && html`<${Notice} tone="success">${summary(report)}<//>`}
+      ${preview.error ? html`<${ErrorNotice} error=${preview.error} retry=${preview.reload} />` : html`<${Problems} report=${report} />`}
+      ${report && html`<${SheetChoice} report=${report} choices=${choices} />`}
+      ${report && children(report, choices)}
+      <${More} title="How the file is read">
+        <div class="grid"><${EncodingChoice} report=${report} choices=${choices} />${report && options?.(report, choices)}</div>
+      <//>
+    <//>`;
+}
+
+/**
+ * Drop a file, see what would come of it, adjust, and go ahead.
+ * `check(fields, choices)` gives the [address, fields] of a request that stores nothing.
+ * `children(report, choices)` and `options(report, choices)` give the controls, and `summary(report)` a sentence.
+ */
+export function Upload({ title, chosen = null, onFile, ...rest }) {
+  const [{ file, turn }, setChosen] = useState({ file: chosen, turn: 0 });
+  function choose(file) {
+    onFile?.(file);
+    setChosen({ file, turn: turn + 1 });
+  }
+  return html`
+    <${DropZone} file=${file} title=${title} onFile=${choose} />
+    ${file && html`<${Checked} key=${turn} file=${file} ...${rest} />`}`;
+}

@@ -1,0 +1,20 @@
+import { useEffect, useRef, useState } from "../../shared/preact.js";
+import { useLoad } from "../../shared/use-load.js";
+
+/** Like useLoad, but the last answer stays on screen until the next one comes, so that nothing jumps. */
+export function useLatest(load, inputs) {
+  const state = useLoad(load, inputs);
+  const last = useRef(undefined);
+  if (state.data !== undefined) last.current = state.data;
+  return { ...state, data: last.current };
+}
+
+/** `value`, once it has stopped changing for a moment. */
+export function useSettled(value) {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), 300);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}

@@ -1,0 +1,60 @@
+import { html, useEffect, useRef } from "../../shared/preact.js";
+import { ErrorNotice, Loading } from "../../shared/ui.js";
+
+/** A page's heading. It takes the focus on arrival, as a page load would. */
+export function PageHead({ title, about, children }) {
+  const heading = useRef(null);
+  useEffect(() => {
+    document.title = `${title} · Blindpair`;
+    heading.current.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [title]);
+  return html`
+    <div class="heading">
+      <div>
+        <h1 ref=${heading} tabindex="-1">${title}</h1>
+        ${about && html`<p class="muted">${about}</p>`}
+      </div>
+      ${children && html`<div class="row">${children}</div>`}
+    </div>`;
+}
+
+export function Card({ title, about, actions, children }) {
+  return html`
+    <section class="card stack">
+      <div class="heading">
+        <div>
+          <h2><bdi>${title}</bdi></h2>
+          ${about && html`<p class="muted small">${about}</p>`}
+        </div>
+        ${actions && html`<div class="row">${actions}</div>`}
+      </div>
+      ${children}
+    </section>`;
+}
+
+export function More({ title, children }) {
+  return html`<details class="more"><summary>${title}</summary><div class="stack">${children}</div></details>`;
+}
+
+/** Shows `children(data)` once it is loaded, and what went wrong if it is not. */
+export function Loaded({ state, label, children }) {
+  if (state.error && (state.data === undefined || !state.error.temporary)) {
+    return html`<${ErrorNotice} error=${state.error} retry=${state.reload} />`;
+  }
+  return state.data === undefined ? html`<${Loading} label=${label} />` : children(state.data);
+}
+
+/** Names and values. A pair with no value is left out. */
+export function Facts({ pairs }) {
+  const given = pairs.filter(([, value]) => value || value === 0);
+  return html`
+    <dl class="facts">
+      ${given.map(([name, value]) => html`<div><dt>${name}</dt><dd><bdi>${value}</bdi></dd></div>`)}
+    </dl>`;
+}
+
+export function Sentences({ of }) {
+  if (of.length === 1) return html`<p>${of[0]}</p>`;
+  return html`<ul class="sentences">${of.map((sentence) => html`<li>${sentence}</li>`)}</ul>`;
+}

@@ -1,0 +1,73 @@
+import { ApiError } from "../../shared/api.js";
+import { html } from "../../shared/preact.js";
+import { useSession } from "../context.js";
+import { useFields } from "../hooks/use-fields.js";
+import { DialogButton } from "../parts/buttons.js";
+import { Check, Input, Select } from "../parts/controls.js";
+import { FormDialog } from "../parts/form.js";
+import { enter } from "../shell/sign-in.js";
+
+const ROLES = [
+  ["coder", "Coder: codes items, blind"],
+  ["lead", "Lead: sees and manages this project"],
+  ["submitter", "Submitter: a script that sends labels"],
+];
+
+const secretOf = ({ role }) => (role === "submitter" ? "token" : "link");
+
+function useIsMe(member) {
+  const { me } = useSession();
+  return me.role === member.role && me.name === member.id;
+}
+
+export function InviteDialog({ members, onClose }) {
+  const { values, bind } = useFields({ id: "", role: "coder", is_lead: false });
+  const isCoder = values.role === "coder";
+
+  function invite() {
+    const id = values.id.trim();
+    if (members.data.members.some((member) => member.id === id)) {
+      const detail = "Choose another name, or make that member a new link from the list.";
+      throw new ApiError({ status: 409, title: "That name is taken", detail });
+    }
+    return members.invite([{ id, role: values.role, is_lead: isCoder && values.is_lead }]);
+  }
+
+  return html`
+    <${FormDialog} title="Invite a member" submit="Make the ${secretOf(values)}" onSubmit=${invite} onClose=${onClose}>
+      <${Input} label="Name" required autofocus pattern="[^\\/]+" maxlength="128" ...${bind("id")} />
+      <${Select} label="Role" options=${ROLES} ...${bind("role")} />
+      ${isCoder && html`<${Check} label="This is me, or another lead" ...${bind("is_lead")} />`}
+      ${
+        isCoder &&
+        values.is_lead &&
+        html`<p class="muted small">A lead’s own link can undo only its last answer, and the annex says that this coder had access to the labels.</p>`
+      }
+    <//>`;
+}
+
+export function ReplaceLink({ member, members }) {
+  const secret = secretOf(member);
+  const isMe = useIsMe(member);
+
+  async function replace() {
+    const { role, token } = await members.replace(member);
+    if (isMe) enter(role, token);
+  }
+
+  const dialog = (close) => html`
+    <${FormDialog} title="A new ${secret} for ${member.id}?" submit="Make a new ${secret}" onSubmit=${replace} onClose=${close}>
+      <p>Any earlier ${secret} stops working at once. ${isMe ? "This browser is signed in with the new one." : "Their work stays."}</p>
+    <//>`;
+  return html`<${DialogButton} look="small" aria-label="New ${secret} for ${member.id}" dialog=${dialog}>New ${secret}<//>`;
+}
+
+export function Revoke({ member, members }) {
+  if (useIsMe(member) || !member.active) return null;
+  const dialog = (close) => html`
+    <${FormDialog} title="Revoke the ${secretOf(member)} of ${member.id}?" submit="Revoke it" look="danger"
+      onSubmit=${() => members.revoke(member)} onClose=${close}>
+      <p>It stops working at once. Their work stays, and you can make them a new one later.</p>
+    <//>`;
+  return html`<${DialogButton} look="quiet small" aria-label="Revoke ${member.id}" dialog=${dialog}>Revoke<//>`;
+}

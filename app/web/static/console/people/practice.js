@@ -1,0 +1,101 @@
+import { Dialog } from "../../shared/dialog.js";
+import { html, useState } from "../../shared/preact.js";
+import { ErrorNotice } from "../../shared/ui.js";
+import { useProject } from "../context.js";
+import { ItemList } from "../data/item-list.js";
+import { useAction } from "../hooks/use-action.js";
+import { useFields } from "../hooks/use-fields.js";
+import { useLatest } from "../hooks/use-latest.js";
+import { Button, DialogButton } from "../parts/buttons.js";
+import { AnswerInput, emptyAnswer, Input } from "../parts/controls.js";
+import { Form, FormDialog } from "../parts/form.js";
+import { Card, Loaded } from "../parts/layout.js";
+import { actionsColumn, column, countColumn, Table, textColumn } from "../parts/table.js";
+import { codeLabel, questionName } from "../words.js";
+
+const SCORES = [
+  column("Coder", ({ coder }) => coder),
+  countColumn("Practised", "done"),
+  countColumn("Matched you at first try", "matched"),
+];
+
+function EntryDialog({ entry, onSave, onClose }) {
+  const { questions } = useProject().project;
+  const answers = useFields(
+    Object.fromEntries(questions.map((each) => [each.id, entry.answers[each.id] ?? emptyAnswer(each)])),
+  );
+  const [feedback, setFeedback] = useState(entry.feedback);
+  return html`
+    <${FormDialog} title="Practice item ${entry.item}" submit="Save the item" onClose=${onClose}
+      onSubmit=${() => onSave({ ...entry, answers: answers.values, feedback })}>
+      ${entry.text && html`<p class="user-text definition" dir="auto">${entry.text}</p>`}
+      ${questions.map((each) => html`<${AnswerInput} label=${questionName(each)} question=${each} ...${answers.bind(each.id)} />`)}
+      <${Input} label="Feedback" rows="3" hint="Shown once the coder has answered." value=${feedback} onChange=${setFeedback} />
+    <//>`;
+}
+
+function PickDialog({ onPick, onClose }) {
+  const [id, setId] = useState("");
+  const choose = (item) =>
+    html`<${Button} look="small" aria-label="Choose ${item.id}" onClick=${() => onPick(item)}>Choose<//>`;
+  return html`
+    <${Dialog} wide title="Choose a practice item" onClose=${onClose}>
+      <${ItemList} action=${choose} />
+      <${Form} submit="Use this id" look="" onSubmit=${() => onPick({ id })}>
+        <${Input} label="Or type an item’s id" required value=${id} onChange=${setId} />
+      <//>
+    <//>`;
+}
+
+function Round({ round: { items, coders }, onSaved }) {
+  const { api, address, project } = useProject();
+  const [editing, setEditing] = useState(null);
+  const listedAs = (id) => items.find(({ item }) => item === id);
+
+  async function save(entries) {
+    await api.put(`${address}/practice`, { items: entries.map(({ text, ...entry }) => entry) });
+    onSaved();
+  }
+  const removal = useAction((entry) => save(items.filter((other) => other !== entry)));
+  const put = (entry) =>
+    save(
+      listedAs(entry.item) ? items.map((old) => (old.item === entry.item ? entry : old)) : [...items, entry],
+    );
+
+  function picking(close) {
+    function pick({ id, text }) {
+      close();
+      setEditing(listedAs(id) ?? { item: id, text, answers: {}, feedback: "" });
+    }
+    return html`<${PickDialog} onPick=${pick} onClose=${close} />`;
+  }
+
+  const columns = [
+    textColumn("Item", ({ text }) => text),
+    column("Your answer", ({ answers }) =>
+      project.questions.map((each) => codeLabel(each, answers[each.id])).join("; "),
+    ),
+    textColumn("Feedback", ({ feedback }) => feedback),
+    actionsColumn(
+      (entry) => html`
+        <${Button} look="quiet small" aria-label="Remove ${entry.item}" onClick=${() => removal.run(entry)}>Remove<//>
+        <${Button} look="small" aria-label="Edit ${entry.item}" onClick=${() => setEditing(entry)}>Edit<//>`,
+    ),
+  ];
+  return html`
+    ${items.length > 0 && html`<${Table} label="Practice items" columns=${columns} rows=${items} />`}
+    ${removal.error && html`<${ErrorNotice} error=${removal.error} />`}
+    <div><${DialogButton} icon="plus" disabled=${!project.item_count} dialog=${picking}>Add a practice item<//></div>
+    ${editing && html`<${EntryDialog} entry=${editing} onSave=${put} onClose=${() => setEditing(null)} />`}
+    ${coders.length > 0 && html`<h3>How your coders did</h3><${Table} label="Practice results" columns=${SCORES} rows=${coders} />`}`;
+}
+
+export function Practice() {
+  const { api, address } = useProject();
+  const state = useLatest(() => api.get(`${address}/practice`), []);
+  return html`
+    <${Card} title="Practice round"
+      about="A few items with your own answers and feedback. They are kept out of every sample, and cannot come from one already drawn.">
+      <${Loaded} state=${state}>${(round) => html`<${Round} round=${round} onSaved=${state.reload} />`}<//>
+    <//>`;
+}

@@ -1,0 +1,105 @@
+import { html } from "../../shared/preact.js";
+import { useProject } from "../context.js";
+import { byId, Check, codeOptions, Input, Picks, Select, Switch } from "../parts/controls.js";
+import { More } from "../parts/layout.js";
+import { questionName } from "../words.js";
+import { Margin, Threshold } from "./criteria.js";
+import { isStratified } from "./design.js";
+
+const SIZINGS = [
+  ["size", "By size"],
+  ["precision", "By precision"],
+  ["census", "Every item"],
+];
+const FIGURES = [
+  ["headline", "Machine against humans"],
+  ["gap", "Gap to the human benchmark"],
+];
+const METHODS = [
+  ["stratified", "Stratified by the machine’s code"],
+  ["simple", "Simple random"],
+];
+
+function Subject({ design: { set, bind }, questions }) {
+  const { runs } = useProject();
+  const chooseRun = (run) => set({ run, split_by_confidence: false, split_by_run: "" });
+  return html`
+    ${runs.length > 1 && html`<${Select} label="Run to validate" options=${[...byId(runs), ["", "None"]]} ...${bind("run")} onChange=${chooseRun} />`}
+    ${
+      questions.length > 1 &&
+      html`<${Select} label="Main question" hint="The sample is planned for this one. Coders answer them all."
+        options=${questions.map((question) => [question.id, questionName(question)])} ...${bind("question")}
+        onChange=${(question) => set({ question, priority: [] })} />`
+    }`;
+}
+
+function Size({ design: { values, bind } }) {
+  return html`
+    <${Switch} label="How to set the size" options=${SIZINGS} ...${bind("sizing")} />
+    ${
+      values.sizing === "size" &&
+      html`<${Input} label="Items to code" type="number" min="1" required hint="300 to 400 are enough to act on." ...${bind("size")} />`
+    }
+    ${
+      values.sizing === "precision" &&
+      html`
+        <${Input} label="Wanted precision, ±" type="number" min="0.005" max="1" step="any" required
+          hint="How far the interval may reach each way." ...${bind("half_width")} />
+        <${Select} label="For the figure" options=${FIGURES} ...${bind("figure")} />`
+    }
+    <${Input} label="Double-coded items" type="number" min="0" required hint="These give the human benchmark." ...${bind("double_coded")} />`;
+}
+
+function Splits({ design: { values, bind } }) {
+  const { runs } = useProject();
+  const others = runs.filter(({ id }) => id !== values.run);
+  return html`
+    ${
+      runs.find(({ id }) => id === values.run).has_confidence &&
+      html`<${Check} label="Draw more where the machine was unsure" ...${bind("split_by_confidence")} />`
+    }
+    ${
+      others.length > 0 &&
+      html`<${Select} label="Draw more where this run disagrees" options=${[["", "None"], ...byId(others)]} ...${bind("split_by_run")} />`
+    }`;
+}
+
+function Rest({ design }) {
+  const { codeframes } = useProject();
+  const { values, set, bind } = design;
+  const kappa = { type: "number", min: "0.01", max: "0.99", step: "any" };
+  return html`
+    <${More} title="More settings">
+      ${values.run && values.sizing !== "census" && html`<${Select} label="Method" options=${METHODS} ...${bind("method")} />`}
+      <${Input} label="Coders for a double-coded item" type="number" min="1" max="20" required ...${bind("coders_per_item")} />
+      <${Margin} bind=${bind} />
+      <${Input} label="Expected agreement with the machine" hint="Only the forecast uses it." ...${kappa} ...${bind("kappa")} />
+      <${Input} label="Expected agreement between coders" placeholder="The same" ...${kappa} ...${bind("human_kappa")} />
+      ${
+        codeframes.length > 1 &&
+        html`<${Select} label="Codeframe that coders use" value=${values.codeframe_version ?? codeframes.length}
+          options=${codeframes.map(({ version }) => [version, `Version ${version}`])}
+          onChange=${(version) => set({ codeframe_version: version, priority: [], question: codeframes[version - 1].questions[0].id })} />`
+      }
+      <${Input} label="Name of the sample" required pattern="[^\\/]+" ...${bind("id")} />
+      <${Input} label="Seed" inputmode="numeric" pattern="[0-9]*" placeholder="Random" hint="The same seed repeats a draw." ...${bind("seed")} />
+    <//>`;
+}
+
+export function DesignForm({ design, questions }) {
+  const { values, bind } = design;
+  const question = questions.find(({ id }) => id === values.question);
+  return html`
+    <section class="card stack" aria-label="Settings">
+      <${Subject} design=${design} questions=${questions} />
+      <${Size} design=${design} />
+      ${values.run && html`<${Threshold} bind=${bind} />`}
+      ${
+        isStratified(values) &&
+        html`
+          <${Picks} label="Codes that matter most" hint="They get more items." options=${codeOptions(question)} ...${bind("priority")} />
+          <${Splits} design=${design} />`
+      }
+      <${Rest} design=${design} />
+    </section>`;
+}

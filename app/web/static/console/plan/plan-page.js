@@ -1,0 +1,18 @@
+import { html } from "../../shared/preact.js";
+import { Notice } from "../../shared/ui.js";
+import { useProject } from "../context.js";
+import { Button } from "../parts/buttons.js";
+import { PageHead } from "../parts/layout.js";
+import { go, projectLink } from "../router.js";
+import { listed } from "../words.js";
+import { Planner } from "./planner.js";
+
+export function PlanPage() {
+  const { project, samples, link } = useProject();
+  const open = samples.filter((sample) => !sample.closed_at).map(({ id }) => id);
+  return html`
+    <${PageHead} title="Plan a sample" about="A fresh draw from all the items, with a verdict of its own." />
+    ${open.length > 0 && html`<${Notice}>Coders go on with ${listed(open)} as well, until you close it.<//>`}
+    <${Planner} beside=${html`<${Button} look="quiet" href=${link("samples")}>Cancel<//>`}
+      onDrawn=${({ id }) => go(projectLink(project.id, "overview", { sample: id }))} />`;
+}

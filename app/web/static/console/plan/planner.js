@@ -1,0 +1,64 @@
+import { plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
+import { useProject } from "../context.js";
+import { MapInvalidButton } from "../data/invalid-labels.js";
+import { useFields } from "../hooks/use-fields.js";
+import { useLatest, useSettled } from "../hooks/use-latest.js";
+import { Form } from "../parts/form.js";
+import { Card } from "../parts/layout.js";
+import { firstDesign, toDraw, toPlan } from "./design.js";
+import { DesignForm } from "./design-form.js";
+import { Forecast } from "./forecast.js";
+
+function Unmapped({ run }) {
+  const { samples } = useProject();
+  const invalid = run?.labels.reduce((sum, labels) => sum + labels.invalid, 0);
+  if (!invalid || samples.some((sample) => sample.run === run.id)) return null;
+  return html`
+    <${Notice} tone="warning" title="${plural(invalid, "label")} outside the codeframe">
+      <p>They count against the machine. If some only spell a code differently, map them now: the draw fixes the labels.</p>
+      <${MapInvalidButton} run=${run} />
+    <//>`;
+}
+
+/** A design, its forecast as the lead types, and the draw. */
+export function Planner({ beside, onDrawn }) {
+  const context = useProject();
+  const { api, address, runs, codeframes, refresh } = context;
+  const design = useFields(() => firstDesign(context));
+  const { questions } = codeframes[(design.values.codeframe_version ?? codeframes.length) - 1];
+  const run = runs.find(({ id }) => id === design.values.run);
+
+  const wanted = JSON.stringify(toPlan(design.values));
+  const asked = useSettled(wanted);
+  const plan = useLatest(
+    () => api.post(`${address}/plan`, JSON.parse(asked)),
+    [asked, JSON.stringify(run?.labels)],
+  );
+  const behind = plan.loading || asked !== wanted;
+  const question = questions.find(({ id }) => id === plan.data?.question);
+
+  async function draw() {
+    const sample = await api.post(`${address}/samples`, toDraw(design.values, plan.data));
+    await refresh();
+    onDrawn?.(sample);
+  }
+
+  function forecast() {
+    if (plan.error)
+      return html`<${ErrorNotice} error=${plan.error} retry=${plan.error.temporary && plan.reload} />`;
+    if (!question) return html`<${Loading} label="Working out the plan…" />`;
+    return html`<div class="stack" aria-busy=${behind}><${Forecast} plan=${plan.data} question=${question} hasRun=${Boolean(run)} /></div>`;
+  }
+
+  return html`
+    <${Form} submit="Draw the sample" disabled=${behind || Boolean(plan.error)} onSubmit=${draw} byButtonOnly beside=${beside}>
+      <${Unmapped} run=${run} />
+      <div class="planner">
+        <${DesignForm} design=${design} questions=${questions} />
+        <${Card} title="What to expect">${forecast()}<//>
+      </div>
+      <p class="muted small">The draw is final, and so is the threshold. You can top the sample up later.</p>
+    <//>`;
+}

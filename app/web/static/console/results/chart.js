@@ -1,0 +1,47 @@
+// Charts are drawn by the server, once, for these pages and for the annex alike.
+import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
+import { ErrorNotice } from "../../shared/ui.js";
+import { useScope } from "../context.js";
+import { useLatest } from "../hooks/use-latest.js";
+import { cellEvents, cellOf, prepareCells } from "./chart-cells.js";
+
+/** In the server's range, and in steps, so that leads with similar windows share a drawing. */
+const drawable = (width) => Math.min(1200, Math.max(280, Math.floor(width / 20) * 20));
+
+function useWidth(box) {
+  const [width, setWidth] = useState(null);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(drawable(entry.contentRect.width)));
+    observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+  return width;
+}
+
+/** It is drawn again when `stamp` changes. With `onCell`, a heat map's cells are buttons. */
+export function Chart({ name, stamp, onCell }) {
+  const { api, address, asked } = useScope();
+  const box = useRef(null);
+  const width = useWidth(box);
+
+  async function load() {
+    if (width === null) return undefined;
+    const response = await api.request("GET", `${address}/charts/${name}`, { query: { ...asked, width } });
+    return response.text();
+  }
+  const { data: drawing, error, reload } = useLatest(load, [width, stamp]);
+
+  useLayoutEffect(() => {
+    if (!drawing) return;
+    const { current } = box;
+    const hadFocus = current.contains(document.activeElement);
+    const place = cellOf(current.querySelector("[tabindex='0']"));
+    current.replaceChildren(new DOMParser().parseFromString(drawing, "image/svg+xml").documentElement);
+    const cell = onCell && prepareCells(current, place);
+    if (hadFocus) cell?.focus({ preventScroll: true });
+  }, [drawing]);
+
+  return html`
+    <div ref=${box} class="chart-box" ...${onCell && cellEvents(onCell)} />
+    ${error && !drawing && html`<${ErrorNotice} error=${error} retry=${reload} />`}`;
+}

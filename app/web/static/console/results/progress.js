@@ -1,0 +1,58 @@
+import { count, plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { Badge, Progress } from "../../shared/ui.js";
+import { useProject, useScope } from "../context.js";
+import { Card } from "../parts/layout.js";
+import { column, countColumn, numberColumn, Table } from "../parts/table.js";
+import { codeLabel, pace } from "../words.js";
+import { CloseOrReopenButton, TopUpButton } from "./sample-actions.js";
+
+const CODERS = [
+  column("Coder", ({ coder, is_lead }) => html`${coder} ${is_lead && html`<${Badge}>a lead<//>`}`),
+  countColumn("Answered", "answered"),
+  countColumn("Skipped", "skipped"),
+  countColumn("Flagged", "flagged"),
+  numberColumn("Per item", (coder) => pace(coder.median_seconds)),
+];
+
+export function SampleProgress() {
+  const { link } = useProject();
+  const { sample, questionIn } = useScope();
+  const { progress } = sample;
+  const question = questionIn(sample.codeframe_version);
+  const name = ({ id }) => (question.id === sample.question ? codeLabel(question, id) : id);
+  const strata = [
+    column("Stratum", name),
+    column(
+      "Progress",
+      (row) => html`<${Progress} value=${row.coded} max=${row.size} label=${name(row)} />`,
+      "bar",
+    ),
+    numberColumn("Coded", ({ coded, size }) => `${count(coded)} of ${count(size)}`),
+  ];
+  const detail = [
+    `${count(progress.coded)} of ${plural(sample.size, "item")} coded`,
+    `${count(progress.double_coded)} of ${count(sample.double_coded)} double-coded`,
+    progress.uncodable > 0 && `${count(progress.uncodable)} that nobody could code`,
+  ];
+  return html`
+    <${Card} title="Progress" actions=${html`<${TopUpButton} look="small" /><${CloseOrReopenButton} />`}>
+      <div class="stack tight">
+        <div class="row spread">
+          <strong>${count(progress.answered)} of ${plural(progress.planned, "answer")}</strong>
+          <span class="muted small">${detail.filter(Boolean).join(" · ")}</span>
+        </div>
+        <${Progress} value=${progress.answered} max=${progress.planned} label="Answers given" />
+      </div>
+      <div class="grid halves">
+        <div class="stack tight"><${Table} label="Progress by stratum" columns=${strata} rows=${sample.strata} most=${12} /></div>
+        <div class="stack tight">
+          ${
+            progress.coders.length
+              ? html`<${Table} label="Progress by coder" columns=${CODERS} rows=${progress.coders} most=${12} />`
+              : html`<p class="muted">Nobody has started yet. <a href=${link("members")}>Send your coders their links.</a></p>`
+          }
+        </div>
+      </div>
+    <//>`;
+}

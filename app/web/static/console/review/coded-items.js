@@ -1,0 +1,75 @@
+// The items behind a figure, with who said what. Only the page on screen is opened.
+import { Dialog } from "../../shared/dialog.js";
+import { plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { Badge } from "../../shared/ui.js";
+import { useScope } from "../context.js";
+import { usePages } from "../hooks/use-pages.js";
+import { Loaded } from "../parts/layout.js";
+import { Pager } from "../parts/table.js";
+import { codeLabel } from "../words.js";
+import { ItemText, Opening } from "./opening.js";
+
+const ITEMS_A_PAGE = 5;
+
+function Said({ who, what, flagged, note }) {
+  return html`
+    <div>
+      <dt><bdi>${who}</bdi></dt>
+      <dd>
+        <strong><bdi>${what}</bdi></strong> ${flagged && html`<${Badge} tone="warning" icon="flag">Flagged<//>`}
+        ${note && html`<p class="muted user-text" dir="auto">${note}</p>`}
+      </dd>
+    </div>`;
+}
+
+function CodedItem({ item, question, run, against }) {
+  const label = (value, otherwise) => (value === null ? otherwise : codeLabel(question, value));
+  const invalid = item.machine_raw ? `Invalid: ${item.machine_raw}` : "No valid label";
+  return html`
+    <li class="coded-item">
+      <${ItemText} item=${item} />
+      <dl class="said">
+        ${run && html`<${Said} who=${against ? run : "Machine"} what=${label(item.machine, invalid)} note=${item.rationale} />`}
+        ${against && html`<${Said} who=${against} what=${label(item.against, "No valid label")} />`}
+        ${item.answers.map(
+          ({ coder, value, note, flagged }) =>
+            html`<${Said} who=${coder} what=${label(value, "Skipped")} note=${note} flagged=${flagged} />`,
+        )}
+      </dl>
+    </li>`;
+}
+
+function Opened({ view, wanted, question }) {
+  const { api, address, asked } = useScope();
+  const body = { ...asked, ...wanted, view, limit: ITEMS_A_PAGE };
+  const pages = usePages((cursor) => api.post(`${address}/review/items`, { ...body, cursor }));
+  const list = ({ items, total, withheld }) => html`
+    <p class="muted small" role="status">
+      ${total ? plural(total, "item") : "No items to show"}${withheld ? `. Hidden, as an answer is still due: ${withheld}.` : "."}
+    </p>
+    <ul class="plain">
+      ${items.map((item) => html`<${CodedItem} item=${item} question=${question} run=${body.run} against=${body.against} />`)}
+    </ul>
+    <${Pager} pages=${pages} />`;
+  return html`<${Loaded} state=${pages}>${list}<//>`;
+}
+
+export function CodedItems(props) {
+  return html`<${Opening} action="Open the items"><${Opened} ...${props} /><//>`;
+}
+
+function cellName({ human, machine }, question) {
+  const label = (code) => codeLabel(question, code);
+  if (human === null) return `Only the machine said ${label(machine)}`;
+  if (human === machine) return `Both said ${label(human)}`;
+  const none = question.kind === "multiple" ? "did not" : "gave no valid code";
+  return `Coders said ${label(human)}, the machine ${machine === null ? none : label(machine)}`;
+}
+
+export function CellDialog({ cell, question, onClose }) {
+  return html`
+    <${Dialog} wide title=${cellName(cell, question)} onClose=${onClose}>
+      <${CodedItems} view="cell" wanted=${cell} question=${question} />
+    <//>`;
+}

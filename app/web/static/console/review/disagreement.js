@@ -1,0 +1,60 @@
+import { numberKeys, useKeys } from "../../coder/keys.js";
+import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
+import { Badge } from "../../shared/ui.js";
+import { Button } from "../parts/buttons.js";
+import { AnswerInput, emptyAnswer, Input } from "../parts/controls.js";
+import { FormDialog } from "../parts/form.js";
+import { codeLabel } from "../words.js";
+import { ItemText } from "./opening.js";
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+function OtherAnswer({ question, onDecide, onClose }) {
+  const [value, setValue] = useState(emptyAnswer(question));
+  return html`
+    <${FormDialog} title="Another answer" submit="Decide" onSubmit=${() => onDecide(value)} onClose=${onClose}>
+      <${AnswerInput} label="Your answer" autofocus question=${question} value=${value} onChange=${setValue} />
+    <//>`;
+}
+
+/** One item and the answers that it got, with nothing to say whose is whose. */
+export function Disagreement({ item, question, onDecide }) {
+  const [note, setNote] = useState(item.note ?? "");
+  const [choosing, setChoosing] = useState(false);
+  const box = useRef(null);
+  const focusItem = () => box.current.focus();
+  useLayoutEffect(focusItem, []);
+
+  const decided = item.adjudicated;
+  const isOwn = decided !== null && !item.options.some((option) => same(option, decided));
+  const options = isOwn ? [...item.options, decided] : item.options;
+  const decide = (value) => onDecide(value, note.trim() || null);
+  useKeys({
+    ...numberKeys(options, decide),
+    o: () => setChoosing(true),
+    n: () => box.current.querySelector("input").focus(),
+  });
+
+  const option = (value, index) => html`
+    <button type="button" class="option" onClick=${() => decide(value)}>
+      ${index < 9 && html`<kbd aria-hidden="true">${index + 1}</kbd>`}
+      <span>
+        <strong><bdi>${codeLabel(question, value)}</bdi></strong>
+        <span class="muted small user-text" dir="auto">${question.codes.find(({ id }) => id === value)?.definition}</span>
+      </span>
+      ${same(value, decided) && html`<${Badge} tone="success" icon="check">Your decision<//>`}
+    </button>`;
+  const leaveNote = ({ key, isComposing }) =>
+    !isComposing && (key === "Enter" || key === "Escape") && focusItem();
+  return html`
+    <div class="disagreement" ref=${box} tabindex="-1" role="group" aria-label="Disagreement on item ${item.item}">
+      <${ItemText} item=${item} look="disputed" />
+      <div class="stack tight">
+        ${options.map(option)}
+        <button type="button" class="option" onClick=${() => setChoosing(true)}><kbd aria-hidden="true">O</kbd>Another answer…</button>
+        <${Input} quiet label="Note" placeholder="A note, saved with your decision (N)" value=${note} onChange=${setNote} onKeyDown=${leaveNote} />
+        ${decided !== null && html`<div><${Button} look="quiet small" onClick=${() => decide(null)}>Take the decision back<//></div>`}
+      </div>
+      ${choosing && html`<${OtherAnswer} question=${question} onDecide=${decide} onClose=${() => setChoosing(false)} />`}
+    </div>`;
+}

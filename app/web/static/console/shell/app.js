@@ -1,0 +1,42 @@
+import { createApi } from "../../shared/api.js";
+import { html } from "../../shared/preact.js";
+import { forgetToken } from "../../shared/token.js";
+import { useLoad } from "../../shared/use-load.js";
+import { SessionContext, useSession } from "../context.js";
+import { Loaded } from "../parts/layout.js";
+import { useRoute } from "../router.js";
+import { NewProject } from "../start/new-project.js";
+import { Frame } from "./frame.js";
+import { OpenProject } from "./open-project.js";
+import { Projects } from "./projects.js";
+import { enter, identify, SignIn } from "./sign-in.js";
+
+async function openSession(token) {
+  const me = await identify(token).catch((error) => {
+    if (!error.temporary) forgetToken("console");
+    throw error;
+  });
+  if (me.role !== "coder") return { api: createApi(token), me };
+  forgetToken("console");
+  enter(me.role, token);
+}
+
+function Pages() {
+  const { me } = useSession();
+  const { parts, query } = useRoute();
+  const [section, id, page = "overview"] = parts;
+  const project = section === "projects" && id ? id : me.project;
+  if (project) return html`<${OpenProject} key=${project} id=${project} page=${page} query=${query} />`;
+  return html`<${section === "new" ? NewProject : Projects} />`;
+}
+
+function SignedIn({ token }) {
+  const session = useLoad(() => openSession(token), [token]);
+  if (session.error && !session.error.temporary) return html`<${SignIn} refused=${session.error} />`;
+  if (!session.data) return html`<${Frame} look="slim"><${Loaded} state=${session} /><//>`;
+  return html`<${SessionContext.Provider} value=${session.data}><${Pages} /><//>`;
+}
+
+export function App({ token }) {
+  return token ? html`<${SignedIn} token=${token} />` : html`<${SignIn} />`;
+}

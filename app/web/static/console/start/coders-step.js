@@ -1,0 +1,71 @@
+import { plural } from "../../shared/format.js";
+import { html, useState } from "../../shared/preact.js";
+import { useProject } from "../context.js";
+import { Button } from "../parts/buttons.js";
+import { Check, Input } from "../parts/controls.js";
+import { Form } from "../parts/form.js";
+import { Card, Loaded } from "../parts/layout.js";
+import { Invitation, LocalLinks, useMembers } from "../people/invitations.js";
+import { ReplaceLink } from "../people/member-dialogs.js";
+import { nextId } from "../words.js";
+import { Step } from "./steps.js";
+
+const withOneMore = (coders) => [...coders, { id: nextId("coder", coders), is_lead: false }];
+
+function Names({ sample, members }) {
+  const needed = sample.double_coded ? sample.coders_per_item : 1;
+  const [coders, setCoders] = useState(() => Array.from({ length: needed }).reduce(withOneMore, []));
+  const named = coders.filter(({ id }) => id.trim());
+
+  function row(coder, index) {
+    const bind = (name) => ({
+      value: coder[name],
+      onChange: (value) => setCoders(coders.with(index, { ...coder, [name]: value })),
+    });
+    return html`
+      <div class="inline">
+        <${Input} quiet label="Name of coder ${index + 1}" pattern="[^\\/]+" maxlength="128" ...${bind("id")} />
+        <${Check} label="This is me" ...${bind("is_lead")} />
+      </div>`;
+  }
+
+  const invite = () =>
+    members.invite(named.map((coder) => ({ ...coder, id: coder.id.trim(), role: "coder" })));
+  const more = html`<${Button} look="quiet" icon="plus" onClick=${() => setCoders(withOneMore(coders))}>Another coder<//>`;
+  return html`
+    <${Card} title="Who will code?" about="Only leads see these names. The annex uses pseudonyms.">
+      <${Form} submit="Make their links" disabled=${named.length === 0} onSubmit=${invite} beside=${more}>
+        <div class="stack tight names">${coders.map(row)}</div>
+        ${needed > 1 && html`<p class="muted small">The human benchmark needs at least ${needed} different coders.</p>`}
+      <//>
+    <//>`;
+}
+
+function Links({ coders, members }) {
+  const { link } = useProject();
+  const row = (coder) =>
+    members.issued.has(coder.id)
+      ? html`<${Invitation} invitation=${members.issued.get(coder.id)} />`
+      : html`<div class="row spread"><strong><bdi>${coder.id}</bdi></strong><${ReplaceLink} member=${coder} members=${members} /></div>`;
+  return html`
+    <${Card} title="Send each coder their own link" about="A link is shown only once. If one gets lost, make a new one: their answers stay.">
+      ${coders.map(row)}
+      <${LocalLinks} issued=${members.issued} />
+    <//>
+    <div class="row">
+      <${Button} look="primary" href=${link("overview")}>Watch the results come in<//>
+      <${Button} look="quiet" href=${link("briefing")}>Write instructions for coders<//>
+    </div>`;
+}
+
+export function CodersStep({ sample }) {
+  const members = useMembers();
+  function step(data) {
+    const coders = data.members.filter(({ role }) => role === "coder");
+    return html`<${coders.length ? Links : Names} sample=${sample} coders=${coders} members=${members} />`;
+  }
+  return html`
+    <${Step} name="Coders" title="Invite your coders"
+      about="Your sample of ${plural(sample.size, "item")} is drawn. Coders need only their link: there is no account to make." />
+    <${Loaded} state=${members}>${step}<//>`;
+}

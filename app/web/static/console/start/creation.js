@@ -1,0 +1,46 @@
+// Making the project and importing the file. After a failure at any point, doing it again finishes the job.
+import { path } from "../../shared/api.js";
+import { fromDraft } from "../codeframe/draft.js";
+import { fieldsOf, formOf } from "../files/sending.js";
+import { nextId } from "../words.js";
+
+const FIRST_RUN = "run-1";
+
+function freeId(name, projects) {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-")
+      .slice(0, 60)
+      .toWellFormed() ?? "project";
+  return projects.some(({ id }) => id === stem) ? nextId(stem, projects) : stem;
+}
+
+async function ensureProject(api, name, questions, begun) {
+  const { projects } = await api.get("/api/projects");
+  if (!projects.some(({ id }) => id === begun)) {
+    return (await api.post("/api/projects", { id: freeId(name, projects), name, questions })).id;
+  }
+  await api.patch(path`/api/projects/${begun}`, { name });
+  await api.put(path`/api/projects/${begun}/codeframe`, { questions });
+  return begun;
+}
+
+/** Returns the project's id, which `onBegun` is told as soon as the project exists. */
+export async function createProject(api, file, { about, choices, slots, draft, begun }, onBegun) {
+  const { name, ...provenance } = about;
+  const { questions } = fromDraft(draft);
+  const id = await ensureProject(api, name, questions, begun);
+  onBegun(id);
+
+  const labelled = draft.flatMap(({ source }, index) =>
+    slots
+      .filter((slot) => slot.question === source)
+      .map((slot) => ({ ...slot, question: questions[index].id })),
+  );
+  const run = labelled.length ? { run: FIRST_RUN, ...provenance } : {};
+  const fields = { ...fieldsOf({ ...choices, slots: labelled }), ...run };
+  await api.post(path`/api/projects/${id}/items/upload`, formOf(file, fields));
+  return id;
+}

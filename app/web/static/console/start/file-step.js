@@ -1,0 +1,66 @@
+import { plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { Notice } from "../../shared/ui.js";
+import { BlankLabelsChoice, ItemColumns, LabelColumns } from "../files/columns.js";
+import { FirstRows } from "../files/findings.js";
+import { Provenance } from "../files/provenance.js";
+import { Upload } from "../files/upload.js";
+import { Input } from "../parts/controls.js";
+import { Step } from "./steps.js";
+
+function check(fields) {
+  return ["/api/previews/items", { ...fields, no_labels: fields.label_columns?.length === 0 || undefined }];
+}
+
+function summary({ added, unchanged, blank, labels }) {
+  return [
+    `Found ${plural(added, "item")}, ${labels ? "with the machine’s labels" : "with no machine labels"}.`,
+    blank > 0 && `Left out: ${plural(blank, "row")} with no text.`,
+    unchanged > 0 && `Counted once: ${plural(unchanged, "repeated row")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function Example() {
+  return html`
+    <div class="example stack tight">
+      <p class="muted small">A sheet like this is all you need. Labels can also come later, from another file or a script.</p>
+      <table aria-label="An example sheet">
+        <thead><tr><th>id</th><th>text</th><th>model’s code</th></tr></thead>
+        <tbody>
+          <tr><td>1</td><td>It got too expensive for what it is</td><td>Price</td></tr>
+          <tr><td>2</td><td>Nobody ever answered the phone</td><td>Service</td></tr>
+        </tbody>
+      </table>
+    </div>`;
+}
+
+export function FileStep({ start, file, onFile, onAbout, onSubmit }) {
+  const bind = (name) => ({ value: start.about[name], onChange: (value) => onAbout({ [name]: value }) });
+  const name = html`<${Input} label="Project name" required maxlength="1000" ...${bind("name")} />`;
+  return html`
+    <${Step} name="File" title="Start from a spreadsheet"
+      about="One row for each text, with the code that the machine gave it." />
+    ${
+      !file &&
+      start.fileName &&
+      html`<${Notice} title="Pick up where you left off">
+        Choose <bdi>${start.fileName}</bdi> again. What you had entered is kept.
+      <//>`
+    }
+    <div class="card stack">
+      <${Upload} title="Drop your file here" chosen=${file} initial=${start.choices} onFile=${onFile} check=${check}
+        summary=${summary} submit="Continue" final=${false} onSubmit=${onSubmit}
+        options=${(report, choices) => report.labels && html`<${BlankLabelsChoice} choices=${choices} />`}>
+        ${(report, choices) => html`
+          <${ItemColumns} report=${report} choices=${choices} />
+          <${FirstRows} report=${report} />
+          <${LabelColumns} report=${report} choices=${choices} />
+          <p class="muted small">Labels are never shown beside their texts here, so you can still code blind yourself.</p>
+          <hr />
+          ${report.labels ? html`<${Provenance} bind=${bind}>${name}<//>` : html`<div class="grid">${name}</div>`}`}
+      <//>
+    </div>
+    ${!file && html`<${Example} />`}`;
+}

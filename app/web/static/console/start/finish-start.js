@@ -1,0 +1,23 @@
+// The guided start's second half. The project itself says which step is next, so a reload loses nothing.
+import { html } from "../../shared/preact.js";
+import { useProject } from "../context.js";
+import { ItemsUpload } from "../files/items-upload.js";
+import { Button } from "../parts/buttons.js";
+import { Planner } from "../plan/planner.js";
+import { CodersStep } from "./coders-step.js";
+import { Step } from "./steps.js";
+
+export function FinishStart() {
+  const { project, samples, link } = useProject();
+  if (project.item_count === 0) {
+    return html`
+      <${Step} name="File" title="Import the items" about="One row for each text, with the machine’s code if you have it." />
+      <div class="card stack"><${ItemsUpload} /></div>
+      <p><a href=${link("items")}>Not now: open the project</a></p>`;
+  }
+  if (samples.length > 0) return html`<${CodersStep} sample=${samples.at(-1)} />`;
+  return html`
+    <${Step} name="Sample" title="Plan the sample"
+      about="Your coders check a sample, without seeing the machine’s labels. These settings suit most studies." />
+    <${Planner} beside=${html`<${Button} look="quiet" href=${link("samples")}>Not now<//>`} />`;
+}

@@ -1,0 +1,66 @@
+// The guided start's first half, before there is a project. All but the file itself survives a reload.
+import { html, useEffect, useState } from "../../shared/preact.js";
+import { useSession } from "../context.js";
+import { useFields } from "../hooks/use-fields.js";
+import { go, projectLink } from "../router.js";
+import { Frame } from "../shell/frame.js";
+import { CodeframeStep, proposedDraft } from "./codeframe-step.js";
+import { createProject } from "./creation.js";
+import { FileStep } from "./file-step.js";
+
+const KEPT = "blindpair:start";
+const FRESH = {
+  fileName: null,
+  choices: {},
+  about: {},
+  slots: null,
+  proposed: null,
+  draft: null,
+  begun: null,
+};
+
+export function NewProject() {
+  const { api } = useSession();
+  const { values: start, set } = useFields(() => JSON.parse(sessionStorage.getItem(KEPT)) ?? FRESH);
+  const [file, setFile] = useState(null);
+  const [read, setRead] = useState(null);
+  useEffect(() => sessionStorage.setItem(KEPT, JSON.stringify(start)), [start]);
+
+  function chooseFile(chosen) {
+    setFile(chosen);
+    if (chosen.name === start.fileName) return;
+    const name = chosen.name.replace(/\.[^.]+$/, "").replace(/[_-]+/g, " ");
+    set({ ...FRESH, fileName: chosen.name, about: { ...start.about, name } });
+  }
+
+  function confirmColumns({ report, choices }) {
+    const slots = choices.slots?.every((slot) => !slot.columns.length) ? [] : report.columns.labels;
+    const questions = slots.length ? report.questions : [];
+    const proposed = JSON.stringify(questions);
+    // Edits to the codeframe stay for as long as the file proposes the same one.
+    set({
+      choices,
+      slots,
+      proposed,
+      draft: proposed === start.proposed ? start.draft : proposedDraft(questions),
+    });
+    setRead(report);
+  }
+
+  async function create() {
+    const id = await createProject(api, file, start, (begun) => set({ begun }));
+    sessionStorage.removeItem(KEPT);
+    go(projectLink(id, "start"));
+  }
+
+  return html`
+    <${Frame} trail="New project" look="guided">
+      ${
+        read
+          ? html`<${CodeframeStep} start=${start} report=${read} onChange=${(draft) => set({ draft })}
+              onBack=${() => setRead(null)} onSubmit=${create} />`
+          : html`<${FileStep} start=${start} file=${file} onFile=${chooseFile} onSubmit=${confirmColumns}
+              onAbout=${(changes) => set({ about: { ...start.about, ...changes } })} />`
+      }
+    <//>`;
+}

@@ -1,0 +1,46 @@
+// How figures, codes and times are written.
+
+export const NOTHING = "–";
+
+const minus = (text) => text.replace(/^-(?=[0.]+$)/, "").replace("-", "−");
+
+export const decimal = (value) => (value === null ? NOTHING : minus(value.toFixed(2)));
+export const signed = (value) => (value >= 0.005 ? `+${decimal(value)}` : decimal(value));
+export const percent = (share) => (share === null ? NOTHING : `${(share * 100).toFixed(1)}%`);
+export const plusMinus = (width) => (width === null ? NOTHING : `±${width.toFixed(width < 0.02 ? 3 : 2)}`);
+export const range = ({ low, high }, write = decimal) => `${write(low)} to ${write(high)}`;
+export const pace = (seconds) => (seconds === null ? NOTHING : `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`);
+
+/** A threshold or margin, with every digit that the lead gave it. */
+export const exact = (value) => (Number(value.toFixed(2)) === value ? decimal(value) : minus(String(value)));
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+
+export const day = (time) => new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
+export const moment = (time) =>
+  new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+const HEADLINES = { cohen_kappa: "kappa", quadratic_kappa: "quadratic kappa", krippendorff_alpha: "alpha" };
+
+/** The everyday name of the coefficient that a verdict rests on. */
+export const headlineName = (coefficient) => HEADLINES[coefficient];
+
+export const METHODS = { stratified: "Stratified", simple: "Simple random", census: "Census" };
+
+export const questionName = (question) => question.prompt || question.id;
+
+/** The label of a code, or the labels of a list of codes. */
+export function codeLabel(question, value) {
+  if (Array.isArray(value)) return value.map((id) => codeLabel(question, id)).join(" + ") || "No code";
+  return question.codes.find((code) => code.id === value)?.label ?? value;
+}
+
+/** The first of stem-1, stem-2 and so on that none of `taken` has as its id. */
+export function nextId(stem, taken) {
+  const ids = new Set(taken.map((each) => each.id));
+  let number = 1;
+  while (ids.has(`${stem}-${number}`)) number += 1;
+  return `${stem}-${number}`;
+}
