@@ -134,9 +134,7 @@ def main():
     except httpx.TransportError as error:
         sys.exit(f"No answer from {error.request.url}: {error}. Run the same command to go on.")
     finally:
-        print(
-            f"Submitted {counts['items']} items: {counts['invalid']} labels invalid, {counts['failed']} failed."
-        )
+        print("Items submitted: {items}. Labels invalid: {invalid}, failed: {failed}.".format_map(counts))
     if counts["failed"]:
         sys.exit("Run the same command to retry the failed calls.")
 

@@ -36,7 +36,7 @@ def set_up(client: TestClient, survey: Survey) -> None:
     run = {
         "id": "simulated",
         "model": "simulated-rater",
-        "provider": "no model was called",
+        "provider": "a simulation, as are the coders",
         "prompt": "Simulated labels: each answer's true reason, with seeded mistakes at the rates above.",
         "parameters": asdict(MACHINE),
     }

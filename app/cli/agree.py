@@ -122,14 +122,14 @@ def _show_pairs(pairs: list[Json], headline: str, everything: bool) -> None:
         (
             _both(pair),
             pair["raw_agreement"]["n"],
-            figures.with_interval(pair["raw_agreement"]),
+            figures.number(pair["raw_agreement"]["value"]),
             figures.with_interval(pair[headline]),
             figures.band(pair[headline]),
         )
         for pair in shown
     ]
-    headers = ("Pair", "Items", "Raw agreement", figures.NAMES[headline], "Band")
-    table(headers, rows, numbers=["Items"])
+    headers = ("Pair", "Items", "Raw", figures.NAMES[headline], "Band")
+    table(headers, rows, numbers=headers[1:4])
     figures.show_reasons(pair[headline] for pair in shown)
     figures.note_rest(shown, pairs, "pairs")
 

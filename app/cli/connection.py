@@ -7,7 +7,7 @@ from urllib.parse import quote
 import typer
 
 from app.cli.groups import Group
-from app.errors import Unauthenticated
+from app.errors import Invalid, Unauthenticated, quoted
 
 if TYPE_CHECKING:
     from app.cli.client import Client
@@ -47,4 +47,7 @@ class Connection(Group):
 
 def project_path(*parts: str) -> str:
     """The path of a project, or of something in it. An id stays one part, whatever it holds."""
+    for part in parts:
+        if not part or "/" in part:
+            raise Invalid(f"{quoted([part])} is not an id: one is never empty, and has no slash.")
     return "/".join(["/api/projects", *(quote(part, safe="").replace(".", "%2E") for part in parts)])

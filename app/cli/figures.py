@@ -71,7 +71,8 @@ def show_codes(codes: list[Json], everything: bool) -> None:
     shown = largest(codes, lambda code: code["f1"]["n"], everything)
     figures = ("recall", "precision", "cohen_kappa")
     rows = [(str(code["code"]), *(with_interval(code[figure]) for figure in figures)) for code in shown]
-    table(("Code", "Recall", "Precision", "Kappa"), rows)
+    headers = ("Code", "Recall", "Precision", "Kappa")
+    table(headers, rows, numbers=headers[1:])
     show_reasons(code[figure] for code in shown for figure in figures)
     note_rest(shown, codes, "codes")
 

@@ -1,7 +1,6 @@
 """This machine's settings and database, with each failure put in one plain line."""
 
 import socket
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
@@ -41,11 +40,9 @@ def database(settings: Settings, *, must_exist: bool = False) -> Iterator[Databa
         ) from None
     try:
         yield db
-    except (DBAPIError, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    except DBAPIError as error:
         raise Unavailable(
-            f"Cannot use the database at {db.location}: {cause}. "
-            "Check that it is up and has room, and that BLINDPAIR_DATABASE_URL is right."
+            f"Cannot write to {db.location}: {error.orig}. Check its disk and rights."
         ) from None
     finally:
         db.engine.dispose()

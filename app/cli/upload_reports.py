@@ -62,7 +62,8 @@ def _show_columns(columns: Json) -> None:
 def _show_label_counts(labels: Json) -> None:
     paragraph(
         f"Labels: {labels['added']:,} new, {labels['replaced']:,} replaced, "
-        f"{labels['unchanged']:,} unchanged. Of these, {labels['invalid']:,} invalid and {labels['failed']:,} failed."
+        f"{labels['unchanged']:,} unchanged. "
+        f"Of these, {labels['invalid']:,} invalid and {labels['failed']:,} failed."
     )
     if invalid := Counter(label["raw"] for label in labels["invalid_labels"]):
         paragraph(

@@ -1,0 +1,124 @@
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from app import __version__
+from app.cli.local import exposure_warning
+from app.settings import Settings
+from tests.support.project import Project, ok
+from tests.support.server import BLINDPAIR, Server, free_port
+
+
+def tokens(log, role):
+    return [line.partition("#token=")[2] for line in log.splitlines() if line.startswith(role)]
+
+
+def demo_server(shell, *arguments):
+    server = Server("", *arguments, command=(BLINDPAIR, "demo"))
+    server.env = shell.settings(database_url=f"sqlite:///{shell.folder / 'own.db'}")
+    return server
+
+
+def coded(server):
+    lead = server.client(tokens(server.log, "Lead")[-1])
+    return ok(lead.get("/api/projects/demo/samples/validation"))["progress"]["answered"]
+
+
+def test_version(shell):
+    assert shell.run("--version").stdout == f"blindpair {__version__}\n"
+
+
+def test_help_imports_no_slow_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", BLINDPAIR, "--help"], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert imported.isdisjoint({"numpy", "pydantic", "sqlalchemy", "fastapi", "httpx", "rich"})
+
+
+def test_the_demo_is_part_coded_keeps_its_answers_and_leaves_the_users_database_alone(shell):
+    with demo_server(shell) as server:
+        assert "simulated" in server.log
+        lead = server.client(*tokens(server.log, "Lead"))
+        assert "simulated" in ok(lead.get("/api/projects/demo"))["name"]
+        agreement = ok(lead.get("/api/projects/demo/samples/validation/agreement"))
+        assert (agreement["n"]["coded"], agreement["n"]["planned"]) == (260, 400)
+        assert agreement["invalid_labels"] > 0
+        assert agreement["verdict"]["outcome"] == "pending"
+        diagnosis = ok(lead.get("/api/projects/demo/samples/validation/diagnosis"))
+        assert diagnosis["conflation"]["pairs"][0]["codes"] == ["price", "fees"]
+        at_first = coded(server)
+        for token in tokens(server.log, "Coder"):
+            coder = server.client(token)
+            assignment = ok(coder.post("/api/coding/next"))["assignment"]
+            ok(coder.put(f"/api/coding/assignments/{assignment}", json={"answers": {"reason": "price"}}))
+    with demo_server(shell) as server:
+        assert coded(server) == at_first + 2
+        assert ok(server.client(tokens(server.log, "Coder")[0]).post("/api/coding/next"))["text"]
+    with demo_server(shell, "--reset") as server:
+        assert coded(server) == at_first
+    assert not (shell.folder / "own.db").exists()
+
+
+def test_the_admin_link_signs_in_until_a_new_one_is_made_and_ctrl_c_stops_quietly(shell, database_url):
+    with Server(database_url, admin_token="") as server:
+        first = server.client(*tokens(server.log, "Admin"))
+        assert ok(first.get("/api/me"))["role"] == "admin"
+        link = shell.run("admin-link", "--port", server.port, database_url=database_url).stdout.strip()
+        assert link.startswith(f"{server.url}/#token=")
+        assert shell.json("status", token=link) == {"projects": []}
+        assert first.get("/api/me").status_code == 401
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(timeout=60) == 0
+        assert "Traceback" not in server.log
+
+
+def test_a_backup_of_a_running_server_can_be_served(shell):
+    url = f"sqlite:///{shell.folder / 'live.db'}"
+    with Server(url) as server:
+        Project(server, id="kept").add_items(["a", "b"])
+        shell.run("backup", "copy.db", database_url=url)
+    assert "already exists" in shell.error("backup", "copy.db", database_url=url)
+    with Server(f"sqlite:///{shell.folder / 'copy.db'}") as restored:
+        assert ok(restored.admin.get("/api/projects/kept"))["item_count"] == 2
+
+
+def test_a_mistyped_database_is_not_backed_up_as_an_empty_one(shell):
+    assert "no database at" in shell.error("backup", "copy.db", database_url="sqlite:///typo.db")
+    assert list(shell.folder.iterdir()) == []
+
+
+def test_a_port_in_use_is_refused_before_any_link_is_printed(shell):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in shell.error("serve", "--port", port)
+
+
+def test_a_bad_setting_is_named(shell):
+    assert "BLINDPAIR_HOLD_SECONDS" in shell.error("serve", "--port", 0, hold_seconds="soon")
+
+
+def test_an_unreachable_database_is_named_without_its_password(shell):
+    pytest.importorskip("psycopg")
+    url = f"postgresql://lead:hunter2@127.0.0.1:{free_port()}/study"
+    line = shell.error("serve", "--port", 0, exits=4, database_url=url)
+    assert "BLINDPAIR_DATABASE_URL" in line
+    assert "hunter2" not in line
+
+
+def test_a_database_from_a_newer_version_is_refused(shell):
+    with closing(sqlite3.connect(shell.folder / "newer.db")) as db:
+        db.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
+    assert "newer Blindpair" in shell.error("serve", "--port", 0, database_url="sqlite:///newer.db")
+
+
+def test_listening_beyond_loopback_warns_unless_the_public_address_is_set():
+    assert "BLINDPAIR_PUBLIC_URL" in exposure_warning(Settings(public_url=None), "0.0.0.0")
+    assert exposure_warning(Settings(public_url=None), "::1") is None
+    assert exposure_warning(Settings(public_url="https://blindpair.example.org"), "0.0.0.0") is None

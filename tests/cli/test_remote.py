@@ -1,0 +1,119 @@
+"""The commands that talk to a server. docs/scripts.md, which is run as a test, takes them in order."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+from tests.support.files import csv_records
+from tests.support.mock_server import mock_server
+from tests.support.project import ok, question
+from tests.support.server import BLINDPAIR, free_port
+
+LABELS = {f"item-{n}": ("price", "service")[n % 2] for n in range(30)}
+
+
+def test_one_sheet_becomes_a_project_and_a_repeat_changes_nothing(admin, server):
+    rows = "".join(f"{id},Text of {id},{code}\n" for id, code in LABELS.items())
+    command = ("create", "from-sheet", "Étude 1?", admin.write("sheet.csv", f"id,verbatim,code\n{rows}"))
+    assert "--model" in admin.error(*command)
+    assert admin.json(*command, "--dry-run")["added"] == 30
+    assert server.admin.get("/api/projects/%C3%89tude%201%3F").status_code == 404
+    command += ("--model", "m", "--prompt-file", admin.write("prompt.txt", "Code it."))
+    first, second = admin.json(*command), admin.json(*command)
+    assert [code["id"] for code in first["project"]["questions"][0]["codes"]] == ["price", "service"]
+    assert (first["import"]["labels"]["added"], second["import"]["labels"]["unchanged"]) == (30, 30)
+    assert ok(server.admin.get("/api/projects/%C3%89tude%201%3F/runs/run-1"))["prompt"] == "Code it."
+
+
+def test_a_project_from_json(admin):
+    file = admin.write(
+        "project.json", json.dumps({"id": "from-json", "name": "N", "questions": [question()]})
+    )
+    assert admin.json("create", "from-json", file)["id"] == "from-json"
+    assert "not JSON" in admin.error("create", "from-json", admin.write("table.csv", "code,label\n"))
+
+
+def test_a_dry_run_lists_problems_by_row_and_fails(admin, project):
+    file = admin.write("items.csv", "id,text\n1,first\n2,second\n1,changed\n")
+    assert "Row 4" in admin.run("import", "items", project.id, file, "--dry-run", exits=1).stdout
+    assert "Row 4" in admin.error("import", "items", project.id, file)
+    assert ok(project.get())["item_count"] == 0
+
+
+@pytest.mark.parametrize(("coder_says", "exits"), [(LABELS, 0), (dict.fromkeys(LABELS, "other"), 10)])
+def test_the_gate_exits_by_the_verdict(admin, project, coder_says, exits):
+    project.draw_from(LABELS, double_coded=0, threshold=0.5)
+    project.coder().code(coder_says)
+    printed = admin.json("status", project.id, "s", "--gate", "threshold", exits=exits)
+    assert printed["agreement"] == project.agreement()
+
+
+def test_the_gate_stays_shut_until_there_is_a_verdict(admin, project):
+    project.draw_from(LABELS)
+    admin.run("status", project.id, "s", "--gate", "human-level", exits=12)
+    admin.run("close", project.id, "s")
+    admin.run("status", project.id, "s", "--gate", "threshold", exits=11)
+    admin.run("status", project.id, "--gate", "threshold", exits=2)
+    assert "not an id" in admin.error("status", project.id, "", "--gate", "threshold")
+
+
+def test_a_draw_takes_its_options_and_a_dry_one_draws_nothing(admin, project):
+    project.add_items(LABELS)
+    project.add_run(LABELS)
+    command = ("draw", project.id, "s", "--run", "run-1", "--size", 20, "--double-coded", 0, "--seed", 0)
+    assert admin.json(*command, "--dry-run")["answers"] == 20
+    assert ok(project.get("/samples"))["samples"] == []
+    drawn = admin.json(*command)
+    assert (drawn["size"], drawn["double_coded"], drawn["seed"]) == (20, 0, 0)
+    assert admin.json("top-up", project.id, "s", "--size", 25)["size"] == 25
+
+
+def test_tokens_that_were_issued_are_printed_even_if_a_later_member_is_refused(admin, project, server):
+    project.invite("taken", "lead")
+    (invited,) = admin.json("invite", project.id, "new", "taken", exits=1)["members"]
+    (replaced,) = admin.json("invite", project.id, "new", "--replace")["members"]
+    statuses = [
+        server.client(each["token"]).get("/api/coding/brief").status_code for each in (invited, replaced)
+    ]
+    assert statuses == [401, 200]
+
+
+def test_a_refused_export_leaves_the_old_file(admin, project):
+    project.draw_from(LABELS)
+    admin.run("export", "coded", project.id, "coded.csv")
+    admin.error("export", "coded", project.id, "coded.csv", "--run", "no-such-run")
+    assert {
+        row["id"]: row["reason"] for row in csv_records((admin.folder / "coded.csv").read_bytes())
+    } == LABELS
+
+
+def test_a_missing_or_wrong_token_has_its_own_exit_code(admin, project):
+    assert "BLINDPAIR_TOKEN" in admin.error("status", exits=3, token="")
+    submitter = project.invite("script", "submitter")["token"]
+    file = admin.write("large.csv", "id,text\n" + "1,words\n" * 1_000_000)
+    assert "role is submitter" in admin.error("import", "items", project.id, file, exits=3, token=submitter)
+
+
+def test_a_server_that_is_down_has_its_own_exit_code(admin):
+    assert "No full answer" in admin.error("status", exits=4, url=f"http://127.0.0.1:{free_port()}")
+
+
+def test_an_upload_is_sent_again_whole_after_an_outage(admin):
+    replies = iter([(503, {}), (200, {"problems": []})])
+    with mock_server(lambda _request: next(replies)) as mock:
+        admin.json("import", "items", "p", admin.write("items.csv", "id,text\n1,the last word"), url=mock.url)
+    assert [b"the last word" in request.body for request in mock.requests] == [True, True]
+
+
+def test_a_terminal_gets_a_progress_bar_and_the_output_stays_clean(admin, project):
+    screen, terminal = pty.openpty()
+    command = [BLINDPAIR, "import", "items", project.id, admin.write("[a].csv", "id,text\n1,x\n"), "--json"]
+    env = admin.env | {"TERM": "xterm"}
+    done = subprocess.run(command, cwd=admin.folder, env=env, stdout=subprocess.PIPE, stderr=terminal)
+    os.close(terminal)
+    assert b"Sending [a].csv" in os.read(screen, 100_000)
+    os.close(screen)
+    assert json.loads(done.stdout)["added"] == 1
