@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from app.agreement.estimates import Options
 from app.agreement.rating_codes import read_codes
 from app.agreement.ratings_in import MAX_CELLS, RatingsIn
+from app.projects.matching import near_repeats
 from app.stats.study import Scale
 from app.tabular import names
 from app.tabular.answer_columns import AnswerColumns, answer_columns, holds_ticks
@@ -106,12 +107,20 @@ def _wide_slots(table: Table, options: FileOptions, taken: list[int | None]) -> 
         indexes = [table.index(name) for name in options.raters]
     else:
         indexes = (find_measurers if options.scale in ("interval", "ratio") else find_raters)(table, taken)
+        _refuse_missing_header(table, indexes)
     if len(set(indexes)) < 2:
         raise FileError(
             f"Agreement needs two raters or more, and the columns are {listing(table.names)}. Name the rater "
             "columns or, if the file has a row for each rating, its id, rater and label columns."
         )
     return [Slot(AnswerColumns([index]), rater=table.columns[index].name) for index in dict.fromkeys(indexes)]
+
+
+def _refuse_missing_header(table: Table, indexes: list[int]) -> None:
+    """Two raters with one name that is also a code are the first item's ratings."""
+    raters = table.names_of(indexes)
+    if any(f"{name} (2)" in raters and any(name in table.filled(i) for i in indexes) for name in raters):
+        raise FileError("The first row looks like ratings. Put a row with the raters' names above it.")
 
 
 def _long_slots(table: Table, options: FileOptions, taken: list[int | None]) -> list[Slot]:
@@ -158,6 +167,8 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     raters = {rater: place for place, rater in enumerate(dict.fromkeys(each.rater for each in ratings))}
     if len(raters) < 2:
         raise FileError(f"Agreement needs two raters or more, and there is only {listing(raters)}.")
+    if same := near_repeats(raters):
+        raise FileError(f"The raters {listing(same)} look like one. Spell them alike, or name them apart.")
     rows = {rating.item: (rating.row, rating.cells) for rating in ratings}
     if len(rows) * len(raters) > MAX_CELLS:
         raise FileLimitError(f"Items × raters is over {MAX_CELLS:,}. Name fewer raters, or split the file.")

@@ -136,7 +136,9 @@ def _rows(
         # No transaction stays open while a slow client reads.
         with db.read() as tx:
             items = tx.connection().execute(query.order_by(Item.number)).all()
-            labels = _labels(tx, load_project(tx, project.pk), run, start, end) if run else {}
+            labels = _labels(tx, project, run, start, end) if run else {}
+            # A project that is deleted meanwhile must break the download, not shorten it.
+            load_project(tx, project.pk)
         for number, item in enumerate(items, start):
             row: list[Value] = list(item[:2])
             if extras:

@@ -31,7 +31,7 @@ from app.items.service import known_numbers
 from app.models import Project
 from app.projects.choices import check_choice
 from app.projects.codeframes import pick_question, questions_of
-from app.projects.matching import Matcher
+from app.projects.matching import Matcher, near_repeats
 from app.projects.service import change_project, load_project
 from app.runs.service import list_runs
 from app.tabular import names
@@ -45,7 +45,7 @@ from app.tabular.table import Row, Table
 
 def import_answers(db: Database, caller: Caller, upload: Upload, wanted: AnswersUpload) -> AnswersReport:
     report = AnswersReport(file=upload.describe(), sample=wanted.sample)
-    checks = Checks(report, dry_run=wanted.dry_run)
+    checks = Checks(upload, report, dry_run=wanted.dry_run)
     with checks.attempt(), project_lock(db, caller.project_pk):
         with db.read() as tx:
             collected = _collect(tx, load_project(tx, caller.project_pk), upload, wanted, checks, report)
@@ -82,6 +82,8 @@ def _collect(
             rows[item][0], f"The project has no item {quoted([item])}. Import it first, or correct the id."
         )
     checks.stop_at_problems()
+    if same := near_repeats(coder for by_coder in answers.values() for coder in by_coder):
+        raise Invalid(f"The coders {quoted(same)} look like one. Spell them alike, or name them apart.")
     if not answers:
         raise Invalid("The file has no human answers. Check its columns.", field="file")
     by_number = {numbers[item]: by_coder for item, by_coder in answers.items()}
@@ -119,10 +121,9 @@ def _coder_columns(
     """The columns of codes that are headed by someone's name. A machine's would pass for a perfect coder."""
     stems = "|".join(re.escape(names.key(matcher.question.id)) for matcher in matchers)
     one_coders = re.compile(rf"(?:{stems}|{'|'.join(names.MENTION)}|value|answer)s?\d*")
-    holding = columns_holding(table, taken, lambda cell: any(is_code_of(each)(cell) for each in matchers))
-    machines = [
-        i for i in holding if table.names[i] in runs or names.MACHINE.search(names.key(table.names[i]))
-    ]
+    # One code is enough: a coder's misspellings must be reported, and never cost their whole column.
+    holding = columns_holding(table, taken, lambda cell: any(is_code_of(m)(cell) for m in matchers), share=0)
+    machines = [i for i in holding if table.names[i] in runs or names.is_machine(table.names[i])]
     coders = [i for i in holding if i not in machines and not one_coders.fullmatch(names.key(table.names[i]))]
     if machines and len(machines) == len(holding):
         raise Invalid(

@@ -11,11 +11,12 @@ from app.auth.access import Caller
 from app.db.database import Database
 from app.errors import Conflict, Invalid, quoted
 from app.imports.reports import FileColumn, FileRead, FileRow, Report, RowProblem
-from app.imports.schemas import Reading
+from app.imports.schemas import CodeframePreview, Reading
 from app.items.batches import Batch, open_batch, project_lock
 from app.models import Project
+from app.tabular import names
 from app.tabular.errors import FileError, FileLimitError
-from app.tabular.reading import read_table
+from app.tabular.reading import is_about_items, read_table
 from app.tabular.table import Table
 
 MOST_PROBLEMS = 1_000
@@ -29,6 +30,8 @@ class Upload:
     table: Table
     digest: str
     """Of the file and the sheet."""
+    doubts: list[str]
+    """What the reader had to decide, and may have got wrong."""
 
     def made_id(self, row: int) -> str:
         """The same for a repeat of this file, and different for a second wave."""
@@ -53,10 +56,25 @@ class Upload:
 
 
 def read_upload(data: bytes, filename: str, reading: Reading) -> Upload:
-    table = read_table(data, filename, encoding=reading.encoding, sheet=reading.sheet)
+    suits = _is_codeframe if isinstance(reading, CodeframePreview) else is_about_items
+    table = read_table(data, filename, encoding=reading.encoding, sheet=reading.sheet, suits=suits)
     digest = hashlib.sha256(data)
     digest.update((table.sheet or "").encode())
-    return Upload(table, digest.hexdigest())
+    return Upload(table, digest.hexdigest(), list(_doubts(data, table, reading)))
+
+
+def _is_codeframe(table: Table) -> bool:
+    return bool(table.usual((*names.CODE_ID, *names.CODE_LABEL))) and not table.usual(names.TEXT[:2])
+
+
+def _doubts(data: bytes, table: Table, reading: Reading) -> Iterator[str]:
+    if len(table.sheets) > 1 and not reading.sheet:
+        yield f"The sheet {quoted([table.sheet or ''])} was read, of {quoted(table.sheets)}."
+    guessed = table.format != "sav" and not reading.encoding and table.encoding
+    if guessed and not guessed.startswith("utf") and not data.isascii():
+        yield f"The file was read as {guessed}. If its letters look wrong, name its encoding."
+    if table.header_rows == 1 and table.names[0].isdecimal() and not is_about_items(table):
+        yield "The first row was read as the header, but looks like data. If it is, put a header above it."
 
 
 class _Stop(Exception):
@@ -66,14 +84,12 @@ class _Stop(Exception):
 class Checks:
     """Gathers problems in a report. A dry run returns them; a real import is refused for them."""
 
-    def __init__(self, report: Report, *, dry_run: bool) -> None:
+    def __init__(self, upload: Upload, report: Report, *, dry_run: bool) -> None:
         self.report = report
         self.dry_run = dry_run
         self.bad_rows: set[int] = set()
         self._conflicts = 0
-        if len(report.file.sheets) > 1:
-            sheets = report.file.sheets
-            self.warn(f"The sheet {quoted([report.file.sheet or ''])} was read, of {quoted(sheets)}.")
+        report.warnings += upload.doubts
 
     def warn(self, message: str) -> None:
         self.report.warnings.append(message)

@@ -1,5 +1,6 @@
 """A codeframe from a table with a row for each code."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +15,7 @@ from app.imports.checking import Checks, Upload
 from app.imports.reports import CodeframeReport
 from app.imports.schemas import CodeframePreview, CodeframeUpload
 from app.projects import codeframes
-from app.projects.matching import fold
+from app.projects.matching import commonest_spellings, fold
 from app.projects.schemas import Code, CodeframeIn, Question
 from app.projects.service import change_project
 from app.tabular import names
@@ -53,7 +54,7 @@ def import_codeframe(
 ) -> CodeframeReport:
     """The file's questions are replaced or added. The project's others stay."""
     report = CodeframeReport(file=upload.describe())
-    checks = Checks(report, dry_run=wanted.dry_run)
+    checks = Checks(upload, report, dry_run=wanted.dry_run)
     with checks.attempt():
         rows = _read_rows(upload.table, wanted, checks, report)
         with db.write() as tx:
@@ -69,7 +70,7 @@ def import_codeframe(
 
 def preview_codeframe(upload: Upload, wanted: CodeframePreview) -> CodeframeReport:
     report = CodeframeReport(file=upload.describe())
-    checks = Checks(report, dry_run=True)
+    checks = Checks(upload, report, dry_run=True)
     with checks.attempt():
         report.questions = _questions(_read_rows(upload.table, wanted, checks, report), {}, wanted, checks)
     return report
@@ -100,7 +101,15 @@ def _read_rows(
         rows.append((row, {role: cells[index] for role, index in columns.items()}))
         if len(rows) > _MOST_ROWS:
             raise TooLarge(f"A codeframe's file may have {_MOST_ROWS:,} rows. Is this the right one?")
+    if "net" in columns:
+        _spell_nets_alike([cells for _, cells in rows])
     return rows
+
+
+def _spell_nets_alike(rows: list[dict[str, str]]) -> None:
+    spelling = commonest_spellings(Counter(cells["net"].strip() for cells in rows))
+    for cells in rows:
+        cells["net"] = spelling[fold(cells["net"])]
 
 
 def _questions(

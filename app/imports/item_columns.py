@@ -37,7 +37,7 @@ def choose_id(table: Table, wanted: Identified) -> int | None:
 def text_candidates(table: Table, taken: Collection[int | None], labels: Collection[int]) -> list[int]:
     """By name; else what the survey tool marked as free text; else whatever reads like prose.
 
-    `labels` are columns that are named like labels, and are the text only if nothing else can be.
+    `labels` are columns that are named like labels, and are the text only if they alone are prose.
     """
     if named := table.usual(names.TEXT[:2], taken):
         return named
@@ -48,7 +48,7 @@ def text_candidates(table: Table, taken: Collection[int | None], labels: Collect
     open_ends = [index for index in free if table.columns[index].open_ended]
     usual = [index for index in table.usual(names.TEXT, taken) if table.filled(index)]
     prose = [index for index in free if _is_prose(table.filled(index))]
-    return open_ends or usual or prose or free or worded
+    return open_ends or usual or prose or free or [i for i in worded if _is_prose(table.filled(i))]
 
 
 def choose_text(table: Table, name: str | None, candidates: Sequence[int]) -> int:

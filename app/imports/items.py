@@ -20,7 +20,7 @@ from app.imports.label_columns import by_question, find_slots, named_like_labels
 from app.imports.label_rows import MachineColumns, machine_columns, read_labels
 from app.imports.reports import ItemsReport
 from app.imports.runs import open_run
-from app.imports.schemas import ItemsPreview, ItemsUpload
+from app.imports.schemas import ItemsFile, ItemsUpload
 from app.items.service import add_items
 from app.projects.codeframes import questions_of
 from app.runs.labels import add_labels
@@ -33,7 +33,7 @@ def import_items(db: Database, caller: Caller, upload: Upload, wanted: ItemsUplo
     """Items and their labels appear together, or not at all."""
     table = upload.table
     report = ItemsReport(file=upload.describe(), run=wanted.run)
-    checks = Checks(report, dry_run=wanted.dry_run)
+    checks = Checks(upload, report, dry_run=wanted.dry_run)
     with checks.attempt(), checks.batch(db, caller) as batch:
         with db.read() as tx:
             questions = questions_of(tx, batch.project)
@@ -60,7 +60,7 @@ def import_items(db: Database, caller: Caller, upload: Upload, wanted: ItemsUplo
 
 
 def choose_id_and_text(
-    table: Table, wanted: ItemsPreview, questions: Collection[str], report: ItemsReport
+    table: Table, wanted: ItemsFile, questions: Collection[str], report: ItemsReport
 ) -> tuple[int | None, int]:
     """The candidates are noted first, so that a report has them even where no choice can be made."""
     ids = id_candidates(table)
@@ -78,7 +78,7 @@ def choose_id_and_text(
 
 def settle_columns(
     table: Table,
-    wanted: ItemsPreview,
+    wanted: ItemsFile,
     item: int | None,
     text: int,
     machine: MachineColumns | None,

@@ -35,7 +35,8 @@ def by_question(table: Table, entries: Sequence[str]) -> dict[str, list[int]]:
 def named_like_labels(table: Table, questions: Collection[str]) -> list[int]:
     own = [index for question in questions for index in _named_after(table, question)]
     usual = [index for tier in (*names.LABEL, *names.RATIONALE) for index in table.usual([tier])]
-    return own + usual
+    machines = [index for index, name in enumerate(table.names) if names.is_machine(name)]
+    return own + usual + machines
 
 
 def find_question_column(table: Table, questions: Collection[str], taken: Taken) -> int | None:

@@ -25,15 +25,16 @@ from app.tabular.table import Table, ignore_row
 def preview_items(upload: Upload, wanted: ItemsPreview) -> PreviewReport:
     table = upload.table
     report = PreviewReport(file=upload.describe())
-    checks = Checks(report, dry_run=True)
+    checks = Checks(upload, report, dry_run=True)
     with checks.attempt():
         item, text = choose_id_and_text(table, wanted, (), report)
-        slots = proposal.find_slots(table, wanted, [item, text])
-        questions = [slot.question for slot in slots]
-        machine = machine_columns(table, RatingColumns(item, slots), questions, wanted, checks)
+        machine = None
+        if not wanted.no_labels and (slots := proposal.find_slots(table, wanted, [item, text])):
+            questions = [slot.question for slot in slots]
+            machine = machine_columns(table, RatingColumns(item, slots), questions, wanted, checks)
         columns = settle_columns(table, wanted, item, text, machine, report)
         _count_items(upload, columns, checks, report)
-        if slots:
+        if machine:
             _propose(upload, columns, machine, wanted, checks, report)
         checks.stop_at_problems()
     return report

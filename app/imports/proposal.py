@@ -64,7 +64,7 @@ def _plain_label_columns(table: Table, taken: Taken) -> list[int]:
     varied = [index for index in others if index not in ticks and len(set(table.filled(index))) > 1]
     if len(ticks) > 1 and not varied and table.header_rows < 2:
         return ticks
-    by_machine = [index for index in varied if names.MACHINE.search(names.key(table.columns[index].name))]
+    by_machine = [index for index in varied if names.is_machine(table.names[index])]
     # In a sheet of just an id, a text and one more column, that column is the model's code.
     only_other = varied if len(table.columns) <= 3 and len(varied) == 1 else []
     table.only("label", by_machine)

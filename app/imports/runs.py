@@ -1,6 +1,7 @@
 """The run that an upload's labels go to, and the import of a file of labels alone."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -38,13 +39,16 @@ def import_labels(
     report = LabelsReport(file=upload.describe(), run=run_id)
     report.candidates.id = table.names_of(id_candidates(table))
     report.candidates.label = table.names_of(label_candidates(table, id_candidates(table)))
-    checks = Checks(report, dry_run=wanted.dry_run)
+    checks = Checks(upload, report, dry_run=wanted.dry_run)
     with checks.attempt(), checks.batch(db, caller) as batch:
         run, matchers = open_run(batch, caller, run_id, wanted, table)
         item = choose_id(table, wanted)
         if table.format in batches.PROVIDERS:
             wanted = wanted.model_copy(update={"label_columns": wanted.label_columns or [batches.OUTPUT]})
         found = find_rating_columns(table, matchers, wanted, item, find_rater_column(table, None, item))
+        if not wanted.rater and all(map(names.is_machine, table.names_of(found.answer_indexes))):
+            # Beside a column such as `llm_label`, a `coder` column tells of the humans.
+            found = replace(found, rater=None)
         columns = machine_columns(table, found, matchers, wanted, checks)
         report.columns.id, report.columns.labels = table.name_of(item), columns.describe(table)
         ratings = _of_one_rater(table, found, identified(upload, found, matchers, checks), wanted.rater)

@@ -58,13 +58,18 @@ class Provenance(Body):
     codeframe_version: int | None = Field(default=None, ge=1)
 
 
-class ItemsPreview(Labelled, Identified):
+class ItemsFile(Labelled, Identified):
     text_column: ColumnName | None = None
     context_columns: ColumnNames = []
     """Shown to coders. All other columns become `meta`, but for labels, confidences and rationales."""
 
 
-class ItemsUpload(DryRun, Provenance, ItemsPreview):
+class ItemsPreview(ItemsFile):
+    no_labels: bool = False
+    """Read the file as an upload with no run would, without looking for labels."""
+
+
+class ItemsUpload(DryRun, Provenance, ItemsFile):
     run: Id | None = None
     """Store the file's labels in this run, which is created if need be. Without it, no labels are stored."""
 

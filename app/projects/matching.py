@@ -30,6 +30,14 @@ def bare(text: str) -> str:
     return text.strip().strip(_QUOTES).strip().removesuffix(".").strip(_QUOTES).strip() or text.strip()
 
 
+def near_repeats(names: Iterable[str]) -> list[str]:
+    """The first names that differ only in their form, such as Ann and ANN."""
+    forms = defaultdict(list)
+    for name in dict.fromkeys(names):
+        forms[fold(name)].append(name)
+    return next((same for same in forms.values() if len(same) > 1), [])
+
+
 def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
     """For texts that fold to the same, the form that is used most."""
     return {fold(text): text for text, _ in reversed(counts.most_common())}

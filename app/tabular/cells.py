@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+import unicodedata
 
 _LARGEST_WHOLE_FLOAT = 1e21
 
@@ -32,7 +33,7 @@ def as_text(value: object) -> str:
 
 def as_number(cell: str) -> float | None:
     """Read 0.5, 0,5 or 50%. None for anything else, and for 1,234, which could be either of two numbers."""
-    text = cell.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if "," in text and not _THOUSANDS.fullmatch(text):
         text = text.replace(",", ".")
     try:

@@ -77,8 +77,8 @@ EXAMPLES = _tiers("examples example")
 NET = _tiers("net parent", "group")
 EXCLUSIVE = _tiers("exclusive")
 
-MACHINE = re.compile(r"machine|model|llm|gpt|claude|gemini|llama|mistral|predict|^ai$|^run\d*$")
-HUMAN = re.compile(r"coder|rater|annotator|judge|reviewer|observer|human|^[hrc]\d+$")
+_MACHINE = re.compile(r"machine|model|^llm|llm$|gpt|claude|gemini|llama|mistral|predict|^ai$|^run\d*$")
+_HUMAN = re.compile(r"coder|rater|annotator|judge|reviewer|observer|human|^[hrc]\d+$")
 
 _BYSTANDER_ENDINGS = {"id", "text", "note", "notes", "comment", "confidence", "rationale", "source", "date"}
 _HEADINGS = frozenset().union(*ID, *TEXT, *RATER, {"code", "label", "definition"})
@@ -93,6 +93,19 @@ def last_word(name: str) -> str:
     """`id` for `paper_id`, `PaperID` and `Paper Id`, but not for `paid`."""
     words: list[str] = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
     return words[-1].lower() if words else ""
+
+
+def is_machine(name: str) -> bool:
+    return _is_short(name) and _MACHINE.search(key(name)) is not None
+
+
+def is_human(name: str) -> bool:
+    return _is_short(name) and _HUMAN.search(key(name)) is not None
+
+
+def _is_short(name: str) -> bool:
+    """A survey's question may mention a model or a reviewer without being either."""
+    return len(name.split()) <= 3
 
 
 def is_bystander(name: str) -> bool:

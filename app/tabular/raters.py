@@ -53,12 +53,14 @@ def possible_answers(table: Table, taken: Collection[int | None]) -> list[int]:
     return [each.index for each in _profiles(table, taken) if each.values and not each.is_id_or_text]
 
 
-def columns_holding(table: Table, taken: Collection[int | None], test: Callable[[str], bool]) -> list[int]:
-    """The columns in which most cells pass a test, such as being a known code."""
+def columns_holding(
+    table: Table, taken: Collection[int | None], test: Callable[[str], bool], share: float = 0.5
+) -> list[int]:
+    """The columns in which more than a share of the cells pass a test, such as being a known code."""
     found = []
     for profile in _profiles(table, taken):
         cells = [cell for cell in table.filled(profile.index) if not is_missing(cell)]
-        if not profile.counts_rows and sum(map(test, cells)) > len(cells) / 2:
+        if not profile.counts_rows and sum(map(test, cells)) > share * len(cells):
             found.append(profile.index)
     return found
 
@@ -109,7 +111,7 @@ def _profiles(table: Table, taken: Collection[int | None]) -> list[_Profile]:
         name = table.columns[index].name
         found = sum(n for value, n in Counter(own).items() if all(users[part] > 1 for part in _parts(value)))
         shared = found / max(len(own), 1)
-        named = any(pattern.search(names.key(name)) for pattern in (names.HUMAN, names.MACHINE))
+        named = names.is_human(name) or names.is_machine(name)
         # On a few rows, a rater could give 1, 2, 3 by chance.
         by_chance = (named or shared == 1) and not name.startswith(("Column ", "Unnamed: "))
         profiles.append(

@@ -1,7 +1,9 @@
 """The one reader: any supported file as a table."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
+from app.tabular import names
 from app.tabular.delimited import read_delimited
 from app.tabular.errors import FileError
 from app.tabular.records import read_json
@@ -19,12 +21,26 @@ _NOT_READ = {
 }
 
 
-def read_table(data: bytes, filename: str, *, encoding: str | None = None, sheet: str | None = None) -> Table:
-    """Read CSV, TSV, xlsx, JSON, JSON Lines, SPSS or a batch's results. The content decides which."""
+def is_about_items(table: Table) -> bool:
+    return bool(table.usual((*names.ID, *names.TEXT, *names.RATER))) and not table.usual(names.DEFINITION[:1])
+
+
+def read_table(
+    data: bytes,
+    filename: str,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    suits: Callable[[Table], bool] = is_about_items,
+) -> Table:
+    """Read CSV, TSV, xlsx, JSON, JSON Lines, SPSS or a batch's results. The content decides which.
+
+    With no `sheet`, a workbook gives the first that `suits`, or else the first that holds a table.
+    """
     if not data:
         raise FileError("The file is empty. Export it again.")
     if data.startswith(b"PK\x03\x04"):
-        return read_workbook(data, sheet)
+        return read_workbook(data, sheet, suits)
     if data.startswith((b"$FL2", b"$FL3")):
         return read_sav(data, encoding)
     for signature, kind in _NOT_READ.items():

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -13,29 +13,23 @@ from app.tabular.cells import as_text
 from app.tabular.errors import FileError, FileLimitError, listing
 from app.tabular.headers import table_from_grid
 from app.tabular.limits import MAX_CELLS_IN_MEMORY, MAX_UNPACKED_BYTES
-from app.tabular.names import is_heading
 from app.tabular.table import Row, Table
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*\s)?r=["']([A-Za-z]{1,7})([0-9]{1,10})["'][^>]*(?<!/)>""")
 _CHUNK_BYTES = 1 << 18
-_DAMAGED = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    NotImplementedError,
-    RuntimeError,
-    OSError,
-)
+_DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Table:
+def read_workbook(data: bytes, sheet: str | None, suits: Callable[[Table], bool]) -> Table:
     try:
         _check_size(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        table = _best_table(workbook, [_named(sheet, [each.name for each in sheets])] if sheet else visible)
+        wanted = [_named(sheet, [each.name for each in sheets])] if sheet else visible
+        table = _best_table(workbook, wanted, suits)
+    except FileError:
+        raise
     except _DAMAGED as error:
         raise FileError(f"The workbook is damaged ({error}). Open it and save it again as xlsx.") from None
     return replace(table, sheets=visible)
@@ -48,14 +42,14 @@ def _named(sheet: str, names: list[str]) -> str:
     raise FileError(f"The workbook has no sheet {listing([sheet])}. Its sheets are {listing(names)}.")
 
 
-def _best_table(workbook: CalamineWorkbook, names: list[str]) -> Table:
-    """The first sheet that looks like data, since a cover sheet or notes often come before it."""
+def _best_table(workbook: CalamineWorkbook, names: list[str], suits: Callable[[Table], bool]) -> Table:
+    """The first sheet that suits, since a cover sheet, notes or a codeframe often come before it."""
     best, best_signs = None, -1
     for name in names:
         table = _read_sheet(workbook, name)
         if table is None:
             continue
-        signs = any(map(is_heading, table.names)) + (len(table.columns) > 1) + bool(table.head)
+        signs = suits(table) + (len(table.columns) > 1) + bool(table.head)
         if signs > best_signs:
             best, best_signs = table, signs
         if signs == 3:

@@ -62,6 +62,7 @@ def test_problems_come_by_row(project):
     report = ok(answers(project, content, dry_run=True))
     assert [problem["row"] for problem in report["problems"]] == [3, 4, 5, 6]
     refused(answers(project, content), 422, "'cost' from 'A' is not a code")
+    refused(answers(project, "id,A,B\n1,price,price\n2,cost,other\n3,fees,other"), 422, "'cost' from 'A'")
     refused(answers(project, "id,llm_label\n1,price"), 422, "looks like a machine's")
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.files import coded, csv_records, download, upload
+from tests.support.files import coded, csv_records, download, upload, workbook
 from tests.support.project import Project, ok, question, refused
 
 SHEET = (
@@ -23,6 +23,24 @@ def texts(project):
 def test_usual_encodings(project, encoding):
     report = ok(upload(project, "items", "id,text\n1,café".encode(encoding)))
     assert (report["columns"]["id"], report["stored"], texts(project)) == ("id", True, {"1": "café"})
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [("id,text\n1,café".encode("cp1252"), "name its encoding"), ("1,dear\n2,slow", "header")],
+)
+def test_a_doubtful_reading_is_a_warning(project, content, words):
+    assert words in ok(upload(project, "items", content))["warnings"][0]
+
+
+def test_one_workbook_gives_the_codeframe_and_the_items_from_their_own_sheets(project):
+    data = workbook(
+        Codes=[["id", "label", "definition"], [1, "Price", "Cost"]],
+        Data=[["id", "text", "code"], [7, "dear", 1]],
+    )
+    ok(upload(project, "codeframe", data, "study.xlsx"))
+    assert "'Data' was read" in ok(upload(project, "items", data, "study.xlsx", **RUN))["warnings"][0]
+    assert coded(project) == {"7": ("1", "machine")}
 
 
 def test_semicolons_keep_the_comma(project):
@@ -133,6 +151,7 @@ def test_ambiguous_columns_are_listed(project):
     ("content", "fields", "words"),
     [
         ("", {}, "empty"),
+        ("id,code\n1,price", {}, "No column looks like the text"),
         ("id,text\n", {}, "No row has a text"),
         (SHEET, {"text_column": "nothing"}, "no column 'nothing'"),
         (SHEET, {"label_columns": ["code"]}, "Give the run an id"),

@@ -91,6 +91,12 @@ def test_a_long_file_gives_the_rows_of_one_rater(project):
     assert coded(project, run="r2") == {"1": ("", ""), "2": ("service", "machine")}
 
 
+def test_the_coders_of_a_sheet_are_not_the_raters_of_its_machine_column(project):
+    project.add_items("12")
+    ok(labels(project, "id,coder,llm_label\n1,coder-1,price\n2,coder-2,other"))
+    assert values(project) == {"1": "price", "2": "other"}
+
+
 def test_a_submitter_uploads_labels_to_its_own_runs_and_nothing_else(project):
     project.add_items(["1"])
     one, other = project.member("submitter", "one"), project.member("submitter", "other")

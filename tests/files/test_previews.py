@@ -61,6 +61,11 @@ def test_a_preview_lists_candidates_and_problems_by_row(server):
     assert (rows["added"], rows["unchanged"], rows["blank"], rows["questions"]) == (2, 1, 1, [])
 
 
+def test_a_preview_can_be_told_that_there_are_no_labels(server):
+    report = preview(server, sheet("code\tlabel", ["a\tb"]), no_labels=True)
+    assert (report["problems"], report["questions"], report["columns"]["meta"]) == ([], [], ["code", "label"])
+
+
 def test_a_preview_warns_of_context_that_mirrors_the_labels(server):
     report = preview(server, sheet("code\thint", ["a\tA", "b\tB"]), context_columns=["hint"])
     assert "'hint' mirrors" in report["problems"][0]["message"]

@@ -3,7 +3,21 @@
 import csv
 import io
 
+import openpyxl
+
 from app.tabular.reading import read_table
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
 
 def send(client, path, content, name="file.csv", **fields):

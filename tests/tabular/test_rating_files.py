@@ -124,6 +124,8 @@ def test_a_stated_design_weights_the_figures(header, common, rare):
         ("A,B\n1,2\n3,4\n5,many", {"scale": "ratio"}, "Row 4: 'many' from 'B' is not a number"),
         ("A,B,stratum\nx,x,1\ny,x,2", {}, "no weights"),
         ('A,B,weight\nx,x,"1,200"\ny,x,2', {}, "Row 2: 'weight' is '1,200'"),
+        ("item,rater,label\n1,Ann,x\n1,Bo,x\n2,ANN,y", {}, "'Ann', 'ANN' look like one"),
+        ("x,x\nx,y\ny,y", {}, "first row looks like ratings"),
         ("A,B\n", {}, "no ratings"),
     ],
 )

@@ -11,6 +11,7 @@ from app.tabular import table as table_module
 from app.tabular import workbook as workbook_module
 from app.tabular.errors import FileError, FileLimitError
 from app.tabular.reading import read_table
+from tests.support.files import workbook
 
 CLEAN = [["id", "text"], ["1", "cheap, fast"], ["2", "café"]]
 
@@ -18,18 +19,6 @@ CLEAN = [["id", "text"], ["1", "cheap, fast"], ["2", "café"]]
 def read(content, name="file.csv", **options):
     table = read_table(content.encode() if isinstance(content, str) else content, name, **options)
     return [table.names, *(cells for _, cells in table.rows())]
-
-
-def xlsx(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
@@ -111,7 +100,7 @@ def test_a_cell_of_200_000_characters_is_whole():
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
     table = read_table(b'Title\n\nid,text\n1,"a\nb"\n\n2,c\n', "a.csv")
     assert [number for number, _ in table.rows()] == [4, 6]
-    table = read_table(xlsx(Data=[[], [], [None, "id", "text"], [None, 1, "a"]]), "a.xlsx")
+    table = read_table(workbook(Data=[[], [], [None, "id", "text"], [None, 1, "a"]]), "a.xlsx")
     assert [number for number, _ in table.rows()] == [4]
 
 
@@ -161,12 +150,12 @@ def test_workbook_values_read_as_their_owner_saw_them():
         datetime.datetime.fromisoformat("2024-05-01 09:30"),
         "#N/A",
     ]
-    cells = read(xlsx(Data=[list("abcdefg"), row]))[1]
+    cells = read(workbook(Data=[list("abcdefg"), row]))[1]
     assert cells == ["3", "2.5", "007", "TRUE", "2024-05-01", "2024-05-01 09:30:00", "#N/A"]
 
 
 def test_the_data_sheet_is_found_behind_a_cover_sheet_and_another_can_be_named():
-    data = xlsx(Empty=[], Cover=[["Wave 2"], ["Confidential"]], Data=CLEAN, Codes=[["code"], ["price"]])
+    data = workbook(Empty=[], Cover=[["Wave 2"], ["Confidential"]], Data=CLEAN, Codes=[["code"], ["price"]])
     assert read(data) == CLEAN
     assert read(data, sheet="codes") == [["code"], ["price"]]
     with pytest.raises(
@@ -181,10 +170,10 @@ def test_qualtrics_wording_is_found_in_a_workbook_in_any_language():
         ["Anfangsdatum", "Antwort-ID", "Warum?"],
         ["2024-05-01", "R_1", "x"],
     ]
-    table = read_table(xlsx(Data=rows), "a.xlsx")
+    table = read_table(workbook(Data=rows), "a.xlsx")
     assert [cells for _, cells in table.rows()] == rows[2:]
     assert table.index("Warum?") == 2
-    assert read(xlsx(Data=[rows[0], rows[2]]))[1:] == rows[2:]
+    assert read(workbook(Data=[rows[0], rows[2]]))[1:] == rows[2:]
 
 
 def test_a_stray_cell_far_from_the_rest_is_refused_before_it_fills_memory():
@@ -197,11 +186,17 @@ def test_a_stray_cell_far_from_the_rest_is_refused_before_it_fills_memory():
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(workbook_module, "MAX_UNPACKED_BYTES", 10**6)
-    file = io.BytesIO(xlsx(Data=CLEAN))
+    file = io.BytesIO(workbook(Data=CLEAN))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 10**6)
     with pytest.raises(FileLimitError, match="more than 1 MB"):
         read(file.getvalue())
+
+
+def test_a_workbook_that_lost_some_bytes_is_called_damaged():
+    data = workbook(Data=CLEAN)
+    with pytest.raises(FileError, match="damaged"):
+        read(data[:100] + data[104:])
 
 
 def test_too_many_rows_or_columns_are_refused(monkeypatch):
