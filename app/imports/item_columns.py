@@ -44,7 +44,7 @@ def text_candidates(table: Table, taken: Collection[int | None], labels: Collect
     worded = [
         i for i in range(len(table.columns)) if i not in taken and _share(table.filled(i), _has_letters) > 0.5
     ]
-    free = [index for index in worded if index not in labels]
+    free = [index for index in worded if index not in labels and not table.columns[index].values]
     open_ends = [index for index in free if table.columns[index].open_ended]
     usual = [index for index in table.usual(names.TEXT, taken) if table.filled(index)]
     prose = [index for index in free if _is_prose(table.filled(index))]

@@ -58,7 +58,8 @@ def import_labels(
         report.labels = add_labels(batch, run, read_labels(table, known, columns, wanted, checks))
         if not (report.labels.added or report.labels.replaced or report.labels.unchanged or checks.bad_rows):
             raise Invalid(
-                "The file has no labels for this project's items. Check its id column.", field="file"
+                "The file has no labels by a machine for this project's items. Check its ids and its rater.",
+                field="file",
             )
     return report
 
