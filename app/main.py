@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
 from app import __version__
@@ -56,6 +57,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         migrate(db)
+        # A request that waits for a lock keeps its thread, and the default 40 could leave none for coders.
+        current_default_thread_limiter().total_tokens = 250
         yield
         db.engine.dispose()
 

@@ -3,10 +3,13 @@
 import random
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 import pytest
 
+from app.db.database import open_database
+from app.items.batches import project_lock
 from tests.faults.work import (
     CODES,
     Team,
@@ -184,3 +187,18 @@ def test_a_draw_sees_all_of_an_import_or_none_of_it(servers, project):
     draw()
     assert set(populations) <= {10, 10_010}
     assert populations[-1] == 10_010
+
+
+def test_a_crowd_of_scripts_that_waits_for_a_long_import_does_not_stop_coders(project):
+    project.draw_from(machine_labels(3))
+    coder, url = project.coder(), project.server.database_url
+    coder.http.timeout = 20
+    ((pk,),) = query(url, "SELECT pk FROM projects WHERE id = :id", id=project.id)
+    db = open_database(url)
+    with ThreadPoolExecutor(64) as pool, project_lock(db, pk):
+        waiting = [pool.submit(project.add_items, [f"late-{n}"]) for n in range(64)]
+        time.sleep(1)
+        assert len(coder.code(code_for)) == 3
+        assert not any(each.done() for each in waiting)
+    db.engine.dispose()
+    assert [each.result()["added"] for each in waiting] == [1] * 64
