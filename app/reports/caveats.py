@@ -68,7 +68,7 @@ def _extent(findings: Findings) -> Iterator[Caveat]:
         text = f"The study is small: it compares {counted(n, 'item')}, where {ENOUGH_ITEMS} are recommended"
         advice = ", so the interval says more than the value." if n < FEW_ITEMS else "."
         yield Caveat(id="small", text=text + advice)
-    if findings.agreement.n.coded and (left_out := findings.agreement.left_out_share) and n:
+    if n and (left_out := findings.agreement.left_out_share):
         yield Caveat(
             id="left_out",
             text=f"The figures leave out {percent(left_out)} of the population, "
@@ -110,7 +110,8 @@ def _run(findings: Findings) -> Iterator[Caveat]:
     elif findings.run:
         yield from _second_chances(findings)
     if agreement.stale:
-        yield Caveat(id="stale", text=" ".join(["The validation is stale.", *agreement.stale]))
+        subject = "The sample's own validation" if findings.is_other_run else "The validation"
+        yield Caveat(id="stale", text=" ".join([f"{subject} is stale.", *agreement.stale]))
 
 
 def _second_chances(findings: Findings) -> Iterator[Caveat]:

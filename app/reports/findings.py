@@ -103,8 +103,10 @@ class Findings:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        """Each code's label, by id."""
-        return {code.id: one_line(code.label, 200) or code.id for code in self.scoring.question.codes}
+        """Each code's label, by id. Where two read the same, as Other may in two nets, the id is added."""
+        labels = {code.id: one_line(code.label, 100) or code.id for code in self.scoring.question.codes}
+        uses = Counter(labels.values())
+        return {code: f"{label} ({code})" if uses[label] > 1 else label for code, label in labels.items()}
 
     @property
     def priority(self) -> list[str]:

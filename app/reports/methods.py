@@ -55,7 +55,7 @@ def _subject(findings: Findings) -> str:
     codeframe += f" (version {findings.scoring.version})"
     if run is None:
         return f"This study of human coding, with no machine labels, concerns {asked} and {codeframe}."
-    source = ", ".join(filter(None, [one_line(run.provider or "", 100), f"run of {run.date}"]))
+    source = "; ".join(filter(None, [one_line(run.provider or "", 100), f"run of {run.date}"]))
     return (
         f"Items were coded by the model {one_line(run.model, 200)} ({source}) for {asked}, using {codeframe}."
     )
@@ -74,10 +74,10 @@ def _coding(findings: Findings) -> Iterator[str]:
     else:
         manner = ", working blind to each other's answers," if blind and count > 1 else ""
         yield f"Answers came from {coders}{manner} on {design(findings)}."
-    coded = "Every one of these" if n.coded == n.planned else f"Of these, {n.coded:,}"
+    coded = "Every sampled item" if n.coded == n.planned else f"Of the sampled items, {n.coded:,}"
     verb = "was" if n.coded in (1, n.planned) else "were"
     if n.double_coded:
-        doubled = "each" if n.double_coded == n.coded else f"{n.double_coded:,} of them"
+        doubled = "each" if n.double_coded == n.coded else f"{n.double_coded:,}"
         yield f"{coded} {verb} coded, {doubled} by at least two coders."
     elif n.coded < n.planned:
         yield f"{coded} {verb} coded."
@@ -90,6 +90,8 @@ def _result(findings: Findings) -> Iterator[str]:
     name = HEADLINES[agreement.coefficient]
     between = "Machine–human agreement" if findings.run else "Agreement between coders"
     raw = f"raw agreement {share(findings.main.raw_agreement.value)}"
+    if findings.scoring.question.kind == "multiple":
+        raw += " on the whole set of codes"
     if not headline.n:
         cause = "no item has both a label and an answer" if findings.run else "no item has two answers"
         yield f"{between} cannot be measured, because {cause}."

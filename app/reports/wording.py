@@ -57,7 +57,9 @@ def number(value: float | None, places: int = 2) -> str:
 
 
 def share(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:.1%}"
+    if value is None:
+        return UNDEFINED
+    return "<0.1%" if 0 < value < 0.0005 else f"{value:.1%}"
 
 
 def bounds(estimate: Estimate, places: int = 2) -> str:

@@ -57,7 +57,7 @@ def _coefficients(findings: Findings) -> Table:
     ]
     if nets := agreement.nets:
         netted = [nets.machine_human, nets.human_human][-len(columns) :]
-        label = f"{COEFFICIENTS[agreement.coefficient]}, codes merged into nets"
+        label = f"{COEFFICIENTS[agreement.coefficient]}, for nets"
         rows.append([label, *(_coefficient(each, agreement.coefficient) for each in netted)])
     rows.append(["Items compared", *(f"{each.raw_agreement.n:,}" for each in columns.values())])
     note = f"The headline coefficient is {HEADLINES[agreement.coefficient]}{_bands(findings.headline)}."
@@ -152,7 +152,8 @@ def coders_section(question: QuestionReport, findings: Findings) -> Blocks:
         yield from _pairs(question, {coder.coder for coder in diagnosis.coders})
     if (test := diagnosis.alt_test).machine:
         source = "Alternative annotator test (Calderon, Reichart and Dror 2025)."
-        yield Paragraph(" ".join([source, test.summary, *test.notes]))
+        lenient = "This allowance is the most lenient that the test's authors suggest."
+        yield Paragraph(" ".join([source, test.summary, lenient, *test.notes]))
 
 
 def _pairs(question: QuestionReport, coders: set[str]) -> Blocks:

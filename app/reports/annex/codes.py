@@ -25,13 +25,6 @@ _COUNTS = "Counts are of human answers, so a double-coded item counts once for e
 def errors_section(question: QuestionReport, findings: Findings) -> Blocks:
     agreement = question.agreement
     yield Heading(3, "Errors by code")
-    yield from _conflation(question, findings)
-    if agreement.confusion:
-        yield Figure("Where the machine and the coders differ", "confusion", findings)
-        yield from _confusion(agreement.confusion, findings.labels)
-    else:
-        yield Paragraph(agreement.confusion_reason or "")
-    yield Figure("Each code's recall and precision", "codes", findings)
     yield Table(
         "Each code against the rest, with 95% intervals",
         ["Code", "Recall", "Precision", "F1", "Cohen's κ"],
@@ -45,6 +38,14 @@ def errors_section(question: QuestionReport, findings: Findings) -> Blocks:
         "Recall is the share of the coders' uses of a code that the machine matched. Precision is the share "
         "of the machine's uses that the coders matched. A dash means that there were no uses to divide by.",
     )
+    yield Figure("Each code's recall and precision", "codes", findings)
+    yield Heading(3, "Confusions")
+    yield from _conflation(question, findings)
+    if agreement.confusion:
+        yield Figure("Where the machine and the coders differ", "confusion", findings)
+        yield from _confusion(agreement.confusion, findings.labels)
+    else:
+        yield Paragraph(agreement.confusion_reason or "")
 
 
 def _conflation(question: QuestionReport, findings: Findings) -> Blocks:

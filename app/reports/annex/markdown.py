@@ -55,7 +55,7 @@ def _table(table: Table) -> str:
 
 def _cell(cell: Cell) -> str:
     if isinstance(cell, Measured):
-        return f"{cell.value} ({cell.aside})"
+        return _escaped(f"{cell.value} ({cell.aside})")
     return f"**{cell.text}**" if isinstance(cell, Status) else _escaped(cell)
 
 

@@ -17,13 +17,28 @@ from app.reports.annex.blocks import (
 from app.reports.annex.codes import codeframe_section, errors_section, shares_section
 from app.reports.annex.record import record_section, weights_section
 from app.reports.findings import Findings, own_question
-from app.reports.schemas import QuestionReport, Report
+from app.reports.schemas import CaveatId, QuestionReport, Report
 from app.reports.wording import SYMBOLS, UNDEFINED, moment, number, one_line, quote, share
 
 _MEANINGS = {
     "cohen_kappa": "κ is Cohen's",
     "quadratic_kappa": "weighted κ has quadratic weights",
     "krippendorff_alpha": "α is Krippendorff's, with MASI distance",
+}
+_LIMITS: dict[CaveatId, str] = {
+    "unfinished": "unfinished",
+    "small": "small",
+    "imported": "imported, and not verified blind",
+    "revealed": "unblinded",
+    "reviewed_before": "items possibly seen in an earlier review",
+    "lead_coded": "coded by someone with access to machine labels",
+    "topped_up": "topped up",
+    "no_benchmark": "no human benchmark",
+    "left_out": "part of the population left out",
+    "other_run": "not the sample's own run",
+    "late_labels": "labels submitted after the draw",
+    "other_samples": "one of several samples of this run",
+    "stale": "stale",
 }
 
 
@@ -35,6 +50,10 @@ def outline(report: Report, found: Sequence[Findings]) -> Blocks:
     yield Heading(1, title(report))
     yield Paragraph(_standing(report), "standing")
     yield _summary(found)
+    if limits := dict.fromkeys(
+        _LIMITS[each.id] for question in report.questions for each in question.caveats
+    ):
+        yield Paragraph(f"Limits, explained under Methods: {'; '.join(limits)}.", "limits")
     for unscored in report.unscored:
         yield Paragraph(f"The question {quote(unscored.question)} is not reported. {unscored.reason}")
     for question, findings in zip(report.questions, found, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from app.agreement.warnings import counted, percent
 from app.db.types import to_json
-from app.reports.annex.blocks import Blocks, Bullets, Heading, Paragraph, Table, Verbatim
+from app.reports.annex.blocks import Blocks, Bullets, Heading, Table, Verbatim
 from app.reports.findings import Findings
 from app.reports.schemas import QuestionReport, Report
 from app.reports.wording import UNDEFINED, listed, moment, one_line, quote
@@ -13,10 +13,11 @@ from app.runs.schemas import RunDetail
 
 _MOST_VERBATIM = 4_000
 _NOT_RECORDED = "Not recorded"
+_STATED = " The populations come from the imported file, and are only proportions if its weights were."
 
 
 def weights_section(question: QuestionReport, findings: Findings) -> Blocks:
-    agreement, strata = question.agreement, question.strata
+    strata = question.strata
     yield Heading(3, "Strata and weights")
     counts = [(each.population, each.size, each.used) for each in strata]
     rows = [
@@ -29,19 +30,30 @@ def weights_section(question: QuestionReport, findings: Findings) -> Blocks:
         ["Stratum", "Population", "Sampled", "Compared" if findings.run else "Coded", "Weight"],
         [*rows, total] if len(rows) > 1 else rows,
         "A weight is the stratum's population over the items in the column before it. "
-        "The double-coded items are weighted back on their own for the human benchmark.",
+        "The double-coded items are weighted back on their own for the human benchmark."
+        + (_STATED if findings.sample.imported and findings.is_stratified else ""),
     )
-    facts = [
-        f"Skips by a coder: {question.skips:,}",
-        f"Items that no coder could code: {question.uncodable:,} "
-        f"({percent(agreement.uncodable_share)} by weight)",
+    yield Heading(3, "Skips and invalid labels")
+    yield _unusable(question, findings)
+
+
+def _unusable(question: QuestionReport, findings: Findings) -> Table:
+    agreement = question.agreement
+    left_out = f"Left out ({percent(agreement.uncodable_share)} by weight)"
+    if agreement.verdict.applies:
+        left_out += "; a pass must hold with them as disagreements"
+    rows = [
+        ["Skips by a coder", f"{question.skips:,}", "Never counted as a code"],
+        ["Items that no coder could code", f"{question.uncodable:,}", left_out],
     ]
     if findings.run:
-        facts += [
-            f"Invalid labels or failed calls in the sample: {agreement.invalid_labels:,}",
-            f"Sampled items without a label: {agreement.unlabelled_items:,}",
+        rows += [
+            ["Invalid labels and failed calls", f"{agreement.invalid_labels:,}", "Scored as disagreements"],
+            ["Items without a label", f"{agreement.unlabelled_items:,}", "Left out of the machine's figures"],
         ]
-    yield Paragraph(". ".join(facts) + ".")
+    return Table(
+        "What could not be compared as it stood", ["In the sample", "Count", "Treatment"], rows, words=(0, 2)
+    )
 
 
 def _counts(numbers: Iterable[int]) -> list[str]:
@@ -71,10 +83,12 @@ def _extent(report: Report, findings: Findings) -> dict[str, str]:
         method = f"Imported, and treated as: {method.lower()}"
     elif findings.is_stratified:
         method += f" by the run {quote(sample.run or '')} on the question {quote(sample.question)}"
+    # An imported file may give its weights on any scale, and then their sum counts nothing.
+    population = "" if sample.imported and findings.is_stratified else f" from {sample.population:,}"
     return {
         "Project and sample": f"{report.project} / {sample.id}",
         "Design": method,
-        "Items": f"{sample.size:,} sampled from {sample.population:,}; {progress.coded:,} coded, "
+        "Items": f"{sample.size:,} sampled{population}; {progress.coded:,} coded, "
         f"{progress.double_coded:,} double-coded, {progress.uncodable:,} that no coder could code",
         "Answers": f"{progress.answered:,} given of {progress.planned:,} planned; "
         "adjudication changes none of the figures here",

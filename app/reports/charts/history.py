@@ -34,7 +34,7 @@ def history(findings: Findings, width: int) -> Canvas:
     canvas.legend([*keys, ("chart-look", "Planned look")] if looks else keys)
 
     top = canvas.bottom + 6
-    x = Scale.covering([0, max(sample.size, 10)], _LEFT, width - _RIGHT, tick_room=56)
+    x = Scale.covering([0, max(sample.size, 10)], _LEFT, width - _RIGHT, tick_room=max(56, width // 10))
     ends = [end for step in steps for end in (step.low, step.high)]
     y = Scale.covering([*ends, sample.threshold, 1], top + _HEIGHT, top, tick_room=28)
     _axes(canvas, x, y)
