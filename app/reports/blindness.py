@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import func, select
 
 from app.agreement.view import SampleView
-from app.models import IS_LATEST_ANSWER, Answer, Assignment, AuditEntry, Sample, SampleItem
+from app.models import IS_LATEST_ANSWER, Answer, AuditEntry
 from app.reports.schemas import Blindness
 
 
@@ -19,7 +19,7 @@ def blindness(view: SampleView) -> Blindness:
     # Imported answers were given elsewhere, where nothing that happened here could reach them.
     log = [] if record.sample.imported else _log(view)
     reveals = _reveals(view, log)
-    reviewed = _reviewed_before(view, log)
+    reviewed = sum(entry.detail["reviewed"] for entry in _own(view, log, "drawn", "topped_up"))
     responded = {response.coder_pk for response in record.current}
     leads = [member.id for pk, member in record.members.items() if pk in responded and member.is_lead]
     return Blindness(
@@ -34,7 +34,7 @@ def blindness(view: SampleView) -> Blindness:
 
 
 def _log(view: SampleView) -> Sequence[AuditEntry]:
-    actions = ("revealed", "closed", "opened_for_review", "drawn", "topped_up")
+    actions = ("revealed", "closed", "drawn", "topped_up")
     query = select(AuditEntry).filter_by(project_pk=view.project.pk).where(AuditEntry.action.in_(actions))
     return view.tx.scalars(query.order_by(AuditEntry.pk)).all()
 
@@ -59,24 +59,3 @@ def _answers_after(view: SampleView, at: datetime) -> int:
         Answer.sample_pk == view.record.sample.pk, Answer.at >= at, ~Answer.skipped, IS_LATEST_ANSWER
     )
     return view.tx.execute(query).scalar_one()
-
-
-def _reviewed_before(view: SampleView, log: Sequence[AuditEntry]) -> int:
-    """An upper bound: the log counts the items that were opened, and only their freezing names them."""
-    sample = view.record.sample
-    drawn = max((entry.pk for entry in _own(view, log, "drawn", "topped_up")), default=0)
-    openings = [
-        entry.detail
-        for entry in log
-        if entry.action == "opened_for_review" and entry.pk < drawn and entry.detail["sample"] != sample.id
-    ]
-    if not openings:
-        return 0
-    frozen = (
-        select(Assignment.item)
-        .join(Sample, Sample.pk == Assignment.sample_pk)
-        .where(Sample.project_pk == sample.project_pk, Sample.id.in_({each["sample"] for each in openings}))
-        .where(Assignment.frozen)
-    )
-    shared = select(func.count()).where(SampleItem.sample_pk == sample.pk, SampleItem.item.in_(frozen))
-    return min(view.tx.execute(shared).scalar_one(), sum(int(each["items"]) for each in openings))

@@ -40,8 +40,8 @@ def blindness_caveats(blindness: Blindness) -> Iterator[Caveat]:
     if blindness.reviewed_before:
         yield Caveat(
             id="reviewed_before",
-            text=f"The study may be unblinded for up to {counted(blindness.reviewed_before, 'item')} "
-            "that a project lead had already opened for review in another sample.",
+            text=f"The study was unblinded for {counted(blindness.reviewed_before, 'item')} "
+            "that a project lead had already reviewed or imported in another sample.",
         )
     if blindness.lead_coders:
         role = "a project lead" if len(blindness.lead_coders) == 1 else "project leads"

@@ -63,7 +63,7 @@ class Blindness(Reply):
     first_reveal: datetime | None
     answers_after_reveal: int
     reviewed_before: int
-    """The most items that can have been opened for review in another sample before this one drew them."""
+    """Items that had been opened for review, or imported, in another sample when this one drew them."""
     lead_coders: list[str]
     """Coders with access to machine labels, by pseudonym."""
 

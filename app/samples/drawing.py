@@ -86,8 +86,9 @@ def store_sample(tx: Session, project: Project, new: NewSample) -> None:
         )
         for number, stratum in enumerate(new.draw.strata)
     )
-    _add_items(tx, sample, new.numbers[new.draw.items], new.draw)
-    audit.record(tx, project, "drawn", sample=sample.id, run=sample.run, size=sample.size, seed=sample.seed)
+    reviewed = _add_items(tx, sample, new.numbers[new.draw.items], new.draw)
+    drawn = {"run": sample.run, "size": sample.size, "seed": sample.seed, "reviewed": reviewed}
+    audit.record(tx, project, "drawn", sample=sample.id, **drawn)
 
 
 def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> None:
@@ -131,7 +132,7 @@ def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> No
     for stratum, drawn in zip(strata, draw.strata, strict=True):
         stratum.reserve = drawn.reserve.astype(_RESERVE).tobytes()
     reopen(tx, project, sample)
-    _add_items(tx, sample, draw.items, draw)
+    reviewed = _add_items(tx, sample, draw.items, draw)
     if not sample.top_ups:
         look = looks.top_up_look(sample.size, census=sample.size == sample.population)
         sample.looks = [*sample.looks, asdict(look)]
@@ -140,11 +141,16 @@ def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> No
         {"size": sample.size, "double_coded": sample.double_coded, "at": now()},
     ]
     sample.notes = [*sample.notes, *draw.notes]
-    audit.record(tx, project, "topped_up", sample=sample.id, size=sample.size)
+    audit.record(tx, project, "topped_up", sample=sample.id, size=sample.size, reviewed=reviewed)
 
 
-def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) -> None:
-    """Append items to the serving order, each with a row for every answer that it needs."""
+def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) -> int:
+    """Append items to the serving order, each with a row for every answer that it needs.
+
+    Returns how many of them a lead has already seen with their labels or answers, in another sample.
+    """
+    frozen = select(Assignment.item).filter_by(project_pk=sample.project_pk, frozen=True)
+    reviewed = int(np.isin(numbers, tx.scalars(frozen).all()).sum())
     coders = np.where(draw.double, sample.coders_per_item, 1).tolist()
     positions = range(sample.size, sample.size + len(numbers))
     drawn = list(zip(positions, numbers.tolist(), draw.stratum.tolist(), coders, strict=True))
@@ -164,6 +170,7 @@ def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) 
     sample.double_coded += int(draw.double.sum())
     sample.planned_answers += sum(coders)
     sample.overlap = count_overlap(tx, sample)
+    return reviewed
 
 
 def count_overlap(tx: Session, sample: Sample) -> int:

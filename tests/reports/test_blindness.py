@@ -66,7 +66,7 @@ def test_items_opened_for_review_in_an_earlier_sample(project):
     project.draw("later", run="run-1", double_coded=0)
     coder.code(LABELS)
     wrong = sum(code != LABELS[item] for item, code in mostly(LABELS).items())
-    assert f"up to {wrong} items" in caveats(project, "later")["reviewed_before"]
+    assert f"for {wrong} items" in caveats(project, "later")["reviewed_before"]
     assert not claims_blindness(project, "later")
     assert claims_blindness(project, "s")
 
