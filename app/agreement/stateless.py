@@ -1,0 +1,72 @@
+"""Agreement for ratings that already exist, with no project and no database."""
+
+from collections.abc import Iterator, Mapping
+
+from app.agreement import warnings
+from app.agreement.ratings_in import MAX_CODES, Code, RatingsIn
+from app.agreement.schemas import AllRaters, PairCode, RatingsAgreement, RatingsLevel, RatingsPair
+from app.agreement.tables import code_figures, coefficients, method, most_pairs
+from app.stats.estimator import Estimator
+from app.stats.panel import Panel, listed_pairs
+
+MAX_CODE_ROWS = 20_000
+"""Listed pairs × codes, which bounds the size of a response."""
+
+
+def ratings_agreement(request: RatingsIn) -> RatingsAgreement:
+    panel = request.panel
+    estimator = Estimator(request.confidence, panel.bootstrap() if request.interval == "percentile" else None)
+    # Measurements can have as many values as items, and figures for each value would mean nothing.
+    codes = request.spelling if len(request.spelling) <= MAX_CODES else {}
+    most = min(most_pairs(panel.ratings.items, request), MAX_CODE_ROWS // max(len(codes), 1))
+    pairs = listed_pairs(panel.ratings, panel.raters, most)
+    level = _level(panel, estimator, pairs, codes)
+    nets = None
+    if request.nets:
+        netted = panel.netted(request.nets)
+        nets = _level(netted, estimator, pairs, {net: net for net in netted.frame.codes if codes})
+    overall = level.all_raters
+    return RatingsAgreement(
+        **dict(level),
+        nets=nets,
+        method=method(request, stratified=len(panel.strata.population) > 1),
+        warnings=[
+            *warnings.few_items(overall.raw_agreement.n),
+            *warnings.skewed_codes(
+                overall.raw_agreement, overall.krippendorff_alpha, "alpha", overall.gwet_ac1
+            ),
+            *warnings.empty_strata(panel.all_raters.weights, sorted(request.population or [""])),
+            *warnings.unlisted_pairs(len(pairs), len(panel.raters), most),
+            *_code_warnings(request),
+            *warnings.percentile_interval(request),
+        ],
+    )
+
+
+def _level(
+    panel: Panel, estimator: Estimator, pairs: list[tuple[int, int]], codes: Mapping[str, Code]
+) -> RatingsLevel:
+    return RatingsLevel(
+        all_raters=AllRaters(**coefficients(AllRaters, estimator, panel.all_raters)),
+        pairs=[_pair(panel, estimator, one, other, codes) for one, other in pairs],
+    )
+
+
+def _pair(panel: Panel, estimator: Estimator, one: int, other: int, codes: Mapping[str, Code]) -> RatingsPair:
+    comparison = panel.pair(one, other)
+    rows = zip(codes.values(), code_figures(estimator, comparison), strict=True) if codes else ()
+    return RatingsPair(
+        raters=(panel.raters[one], panel.raters[other]),
+        codes=[PairCode(code=code, **row) for code, row in rows],
+        **coefficients(RatingsPair, estimator, comparison),
+    )
+
+
+def _code_warnings(request: RatingsIn) -> Iterator[str]:
+    if len(request.spelling) > MAX_CODES:
+        yield f"There are over {MAX_CODES:,} different values, so the pairs have no figures for each value."
+    if request.scale == "ordinal" and not request.codes and request.spelling:
+        yield (
+            "No codes were given, so the scale is the numbers that occur, one step apart. "
+            "If it has points that nobody used, list them all in codes."
+        )

@@ -1,0 +1,39 @@
+"""Array types, and the few array operations that the statistics share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Draws = NDArray[np.uint8]
+"""How often each bootstrap replicate (row) drew each item (column)."""
+
+TINY = 1e-13
+"""A weighted share below this is rounding error."""
+
+
+def sum_by(index: Ints, amounts: Floats, size: int) -> Floats:
+    """The sum of the amounts at each index from 0 to `size`."""
+    return np.bincount(index, amounts, minlength=size).astype(np.float64, copy=False)
+
+
+def weighted_totals(weights: Floats, item: Ints, column: Ints, amounts: Floats, size: int) -> Floats:
+    """Column totals of a sparse items × columns table, for one vector of item weights or a row of each."""
+    if weights.ndim == 1:
+        return sum_by(column, weights[item] * amounts, size)
+    from scipy.sparse import csr_array  # Slow to import, and only the bootstrap needs it.
+
+    return np.asarray(weights @ csr_array((amounts, (item, column)), shape=(weights.shape[1], size)))
+
+
+def divide(top: Floats | float, bottom: Floats | float, otherwise: float = 0.0) -> Floats:
+    """`top / bottom`, or `otherwise` where `bottom` is not positive."""
+    usable = np.greater(bottom, 0)
+    return np.where(usable, top / np.where(usable, bottom, 1.0), otherwise)
+
+
+def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Several ranges laid end to end: which range each number came from, and the number."""
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
