@@ -24,10 +24,12 @@ MOST_FAILURES_IN_A_ROW = 5
 
 def write_prompt(instructions, question):
     """The model gets what a coder gets: the instructions, the codes, and then the item."""
-    codes = [
-        f"- {code['label']}" + (f": {code['definition']}" if code["definition"] else "")
-        for code in question["codes"]
-    ]
+    codes = []
+    for code in question["codes"]:
+        codes.append(
+            f"- {code['label']}: {code['definition']}" if code["definition"] else f"- {code['label']}"
+        )
+        codes += [f"  Example: {example}" for example in code["examples"]]
     reply = "a JSON list of every code that applies" if question["kind"] == "multiple" else "one code"
     lines = [instructions, question["prompt"] or question["id"], "Codes:", *codes]
     return "\n".join([*filter(None, lines), f"Reply with {reply}, and nothing else."])
@@ -64,10 +66,11 @@ def ask(llm, model, prompt, item):
     )
     if response.status_code in (401, 403, 404):
         sys.exit(f"Check --endpoint, --model and LLM_API_KEY. The endpoint said: {response.text}")
-    if not response.is_success:
+    try:
+        return response.json()["choices"][0]["message"]["content"]
+    except (ValueError, LookupError):
         print(f"Item {item['id']!r} failed: {response.status_code} {response.text!r}", file=sys.stderr)
         return None
-    return response.json()["choices"][0]["message"]["content"]
 
 
 def items_to_label(blindpair, project, run):

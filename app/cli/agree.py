@@ -92,8 +92,8 @@ def _listed(text: str) -> list[str]:
 
 
 def _show(name: str, request: "RatingsIn", result: Json, everything: bool) -> None:
-    _show_what_was_read(name, request)
     pairs, overall = result["pairs"], result["all_raters"]
+    _show_what_was_read(name, request, compared=overall["raw_agreement"]["n"])
     if len(request.raters) == 2 and pairs:
         figures.show_estimates("Both raters", figures.named(pairs[0] | overall), request.confidence)
         _show_codes(pairs[0], request, everything)
@@ -107,9 +107,11 @@ def _show(name: str, request: "RatingsIn", result: Json, everything: bool) -> No
     figures.show_method_and_warnings(result)
 
 
-def _show_what_was_read(name: str, request: "RatingsIn") -> None:
+def _show_what_was_read(name: str, request: "RatingsIn", compared: int) -> None:
     """The scale, raters and codes may all have been found from the file, so the user must see them."""
-    paragraph(f"{name}: {counted(len(request.ratings), 'item')}, on the {request.scale} scale")
+    items = len(request.ratings)
+    lone = f" ({items - compared:,} with fewer than two ratings)" if compared < items else ""
+    paragraph(f"{name}: {counted(items, 'item')}{lone}, on the {request.scale} scale")
     paragraph(f"{counted(len(request.raters), 'rater')}: {quoted(request.raters)}")
     if request.spelling and request.scale not in ("interval", "ratio"):
         order = ", from lowest to highest" if request.scale == "ordinal" else ""

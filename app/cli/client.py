@@ -48,10 +48,10 @@ class Client:
         return self._json("POST", path, json=body)
 
     def upload(self, path: str, file: Path, form: Json) -> Json:
-        data = read_bytes(file)
+        data, name = read_bytes(file), safe(file.name)
         with _progress() as progress:
-            stream = progress.wrap_file(io.BytesIO(data), len(data), description=f"Sending {safe(file.name)}")
-            return self._json("POST", path, files={"file": (file.name, stream)}, data=form)
+            stream = progress.wrap_file(io.BytesIO(data), len(data), description=f"Sending {name}")
+            return self._json("POST", path, files={"file": (name, stream)}, data=form)
 
     def download(self, path: str, query: Json, target: IO[bytes]) -> None:
         with _progress() as progress, self._response("GET", path, params=query) as response:
@@ -70,7 +70,11 @@ class Client:
     @contextmanager
     def _response(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
         try:
-            with closing(self._send(self._http.build_request(method, path, **options))) as response:
+            request = self._http.build_request(method, path, **options)
+        except ValueError as error:
+            raise Invalid(f"A value cannot be sent: {error}. Give finite numbers and UTF-8 text.") from None
+        try:
+            with closing(self._send(request)) as response:
                 if not response.is_success:
                     raise self._refusal(response)
                 yield response

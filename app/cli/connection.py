@@ -50,4 +50,9 @@ def project_path(*parts: str) -> str:
     for part in parts:
         if not part or "/" in part:
             raise Invalid(f"{quoted([part])} is not an id: one is never empty, and has no slash.")
-    return "/".join(["/api/projects", *(quote(part, safe="").replace(".", "%2E") for part in parts)])
+    return "/".join(
+        [
+            "/api/projects",
+            *(quote(part, safe="", errors="surrogateescape").replace(".", "%2E") for part in parts),
+        ]
+    )

@@ -40,7 +40,7 @@ def from_json(
 ) -> None:
     """From the project's id, name and questions, written as JSON."""
     try:
-        body = json.loads(read_text(file), parse_constant=str)
+        body = json.loads(read_text(file))
     except json.JSONDecodeError as error:
         raise Invalid(f"{file} is not JSON: {error}. For a table, use create from-codeframe.") from None
     show(server.open().post(project_path(), body), _show_project, as_json)

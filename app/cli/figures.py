@@ -17,17 +17,19 @@ NAMES = {
 MOST_ROWS = 20
 
 
-def number(value: float | None) -> str:
-    return "n/a" if value is None else f"{value:z.3f}"
+def number(value: float | None, places: int = 3) -> str:
+    return "n/a" if value is None else f"{value:z.{places}f}"
 
 
-def interval(estimate: Json) -> str:
-    return "" if estimate["low"] is None else f"{number(estimate['low'])} to {number(estimate['high'])}"
+def interval(estimate: Json, places: int = 3) -> str:
+    if estimate["low"] is None:
+        return ""
+    return f"{number(estimate['low'], places)} to {number(estimate['high'], places)}"
 
 
-def with_interval(estimate: Json) -> str:
-    ends = interval(estimate)
-    return f"{number(estimate['value'])} ({ends})" if ends else number(estimate["value"])
+def with_interval(estimate: Json, places: int = 3) -> str:
+    value, ends = number(estimate["value"], places), interval(estimate, places)
+    return f"{value} ({ends})" if ends else value
 
 
 def band(estimate: Json) -> str:
@@ -70,9 +72,8 @@ def note_rest(shown: list[Json], rows: list[Json], what: str) -> None:
 def show_codes(codes: list[Json], everything: bool) -> None:
     shown = largest(codes, lambda code: code["f1"]["n"], everything)
     figures = ("recall", "precision", "cohen_kappa")
-    rows = [(str(code["code"]), *(with_interval(code[figure]) for figure in figures)) for code in shown]
-    headers = ("Code", "Recall", "Precision", "Kappa")
-    table(headers, rows, numbers=headers[1:])
+    rows = [(str(code["code"]), *(with_interval(code[figure], 2) for figure in figures)) for code in shown]
+    table(("Code", "Recall", "Precision", "Kappa"), rows)
     show_reasons(code[figure] for code in shown for figure in figures)
     note_rest(shown, codes, "codes")
 

@@ -32,12 +32,7 @@ def read_settings(**overrides: Any) -> Settings:
 def database(settings: Settings, *, must_exist: bool = False) -> Iterator[Database]:
     if must_exist:
         _refuse_missing_file(settings.database_url)
-    try:
-        db = open_database(settings.database_url)
-    except OSError as error:
-        raise Invalid(
-            f"Cannot open {error.filename}: {error.strerror}. Check BLINDPAIR_DATABASE_URL."
-        ) from None
+    db = open_database(settings.database_url)
     try:
         yield db
     except DBAPIError as error:

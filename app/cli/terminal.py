@@ -10,8 +10,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
-# Control characters, and those that reorder the text around them.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Control characters, those that reorder the text around them, and a file name's undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDTH_OF_A_FILE = 160
 _WIDEST_PARAGRAPH = 100
 

@@ -67,7 +67,7 @@ def test_a_crowd_of_raters_fits_on_a_screen(shell):
 def test_many_codes_are_cut_short_unless_all_are_asked_for(shell):
     file = shell.write("many.csv", "id,A,B\n" + "".join(f"{n},c{n % 100},c{n % 100}\n" for n in range(400)))
     assert "20 of 100 codes" in shell.run("agree", file).stdout
-    assert line_with(shell.run("agree", file, "--all").stdout, "c99 ").startswith("c99 1.000")
+    assert line_with(shell.run("agree", file, "--all").stdout, "c99 ").startswith("c99 1.00")
 
 
 def test_users_text_is_never_markup_or_an_escape_code(shell):
@@ -76,7 +76,7 @@ def test_users_text_is_never_markup_or_an_escape_code(shell):
     assert "\x1b" not in printed
     assert "[bold]A" in printed
     for code in ("x[/red]", ":smile:", r"a\x1b[2Jb"):
-        assert "1.000" in line_with(printed, code)
+        assert "1.00" in line_with(printed, code)
 
 
 def test_a_file_that_cannot_be_used_gets_one_line(shell):

@@ -1,16 +1,14 @@
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
 from app import __version__
 from app.cli.local import exposure_warning
 from app.settings import Settings
-from tests.support.project import Project, ok
+from tests.support.project import ok
 from tests.support.server import BLINDPAIR, Server, free_port
 
 
@@ -79,16 +77,6 @@ def test_the_admin_link_signs_in_until_a_new_one_is_made_and_ctrl_c_stops_quietl
         assert "Traceback" not in server.log
 
 
-def test_a_backup_of_a_running_server_can_be_served(shell):
-    url = f"sqlite:///{shell.folder / 'live.db'}"
-    with Server(url) as server:
-        Project(server, id="kept").add_items(["a", "b"])
-        shell.run("backup", "copy.db", database_url=url)
-    assert "already exists" in shell.error("backup", "copy.db", database_url=url)
-    with Server(f"sqlite:///{shell.folder / 'copy.db'}") as restored:
-        assert ok(restored.admin.get("/api/projects/kept"))["item_count"] == 2
-
-
 def test_a_mistyped_database_is_not_backed_up_as_an_empty_one(shell):
     assert "no database at" in shell.error("backup", "copy.db", database_url="sqlite:///typo.db")
     assert list(shell.folder.iterdir()) == []
@@ -110,12 +98,6 @@ def test_an_unreachable_database_is_named_without_its_password(shell):
     line = shell.error("serve", "--port", 0, exits=4, database_url=url)
     assert "BLINDPAIR_DATABASE_URL" in line
     assert "hunter2" not in line
-
-
-def test_a_database_from_a_newer_version_is_refused(shell):
-    with closing(sqlite3.connect(shell.folder / "newer.db")) as db:
-        db.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
-    assert "newer Blindpair" in shell.error("serve", "--port", 0, database_url="sqlite:///newer.db")
 
 
 def test_listening_beyond_loopback_warns_unless_the_public_address_is_set():

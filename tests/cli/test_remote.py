@@ -43,6 +43,26 @@ def test_a_dry_run_lists_problems_by_row_and_fails(admin, project):
     assert ok(project.get())["item_count"] == 0
 
 
+def test_an_existing_study_is_imported_and_reported(admin, project):
+    project.add_items(LABELS)
+    frame = admin.write("codes.csv", "code,label\nprice,Price\nservice,Service\n")
+    assert "version 2" in admin.run("import", "codeframe", project.id, frame).stdout
+    rows = "".join(f"{id},{code},{code},price\n" for id, code in LABELS.items())
+    file = admin.write("study.csv", f"id,llm,first,second\n{rows}")
+    labels = admin.run("import", "labels", project.id, "r", file, "--model", "m", "--label-column", "llm")
+    assert "Labels: 30 new" in labels.stdout
+    coders = ("--answers-column", "first", "--answers-column", "second")
+    answers = admin.run("import", "answers", project.id, "s", file, "--run", "r", *coders)
+    assert "30 double-coded" in answers.stdout
+    assert "30 items, 1 run, 1 sample" in admin.run("status", project.id).stdout
+    assert admin.run("report", project.id, "s").stdout == project.get("/samples/s/report").text
+    admin.run("export", "codeframe", project.id, "saved.csv")
+    assert [row["label"] for row in csv_records((admin.folder / "saved.csv").read_bytes())] == [
+        "Price",
+        "Service",
+    ]
+
+
 @pytest.mark.parametrize(("coder_says", "exits"), [(LABELS, 0), (dict.fromkeys(LABELS, "other"), 10)])
 def test_the_gate_exits_by_the_verdict(admin, project, coder_says, exits):
     project.draw_from(LABELS, double_coded=0, threshold=0.5)
@@ -56,6 +76,7 @@ def test_the_gate_stays_shut_until_there_is_a_verdict(admin, project):
     admin.run("status", project.id, "s", "--gate", "human-level", exits=12)
     admin.run("close", project.id, "s")
     admin.run("status", project.id, "s", "--gate", "threshold", exits=11)
+    assert admin.json("reopen", project.id, "s")["closed_at"] is None
     admin.run("status", project.id, "--gate", "threshold", exits=2)
     assert "not an id" in admin.error("status", project.id, "", "--gate", "threshold")
 
@@ -65,6 +86,7 @@ def test_a_draw_takes_its_options_and_a_dry_one_draws_nothing(admin, project):
     project.add_run(LABELS)
     command = ("draw", project.id, "s", "--run", "run-1", "--size", 20, "--double-coded", 0, "--seed", 0)
     assert admin.json(*command, "--dry-run")["answers"] == 20
+    assert "finite" in admin.error(*command, "--threshold", "nan")
     assert ok(project.get("/samples"))["samples"] == []
     drawn = admin.json(*command)
     assert (drawn["size"], drawn["double_coded"], drawn["seed"]) == (20, 0, 0)
