@@ -1,0 +1,42 @@
+// Which codes a question lists, and in what order.
+
+const KEYED_CODES = 9;
+
+export const isSearchable = (question) => question.codes.length > KEYED_CODES;
+
+/** In a long list of numbered codes, typing 1 is the start of "104" and must not choose the first code. */
+export function digitsChoose(question) {
+  const numbered = question.codes.filter((code) => /^-?\d/.test(code.label));
+  return !isSearchable(question) || numbered.length <= question.codes.length / 2;
+}
+
+const fold = (text) => (text ?? "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** Codes in codeframe order, except that a net's codes follow its first one. */
+export function byNet(codes) {
+  return [...Map.groupBy(codes, (code) => code.parent ?? code).values()].flat();
+}
+
+/** A function from what was typed to the matching codes, best first. Case and accents do not matter. */
+export function createSearch(codes) {
+  const entries = codes.map((code) => {
+    const label = fold(code.label);
+    const names = `${label} ${fold(code.parent)} ${fold(code.id)}`;
+    const everything = `${names} ${fold(code.definition)} ${fold(code.examples.join(" "))}`;
+    return { code, label, id: fold(code.id), words: label.split(/[^\p{L}\p{N}]+/u), names, everything };
+  });
+
+  return (typed) => {
+    const query = fold(typed).trim();
+    const terms = query.split(/\s+/);
+    const tests = [
+      ({ label }) => label === query,
+      ({ id }) => id === query,
+      ({ label }) => label.startsWith(query),
+      ({ words }) => terms.every((term) => words.some((word) => word.startsWith(term))),
+      ({ names }) => terms.every((term) => names.includes(term)),
+      ({ everything }) => terms.every((term) => everything.includes(term)),
+    ];
+    return [...new Set(tests.flatMap((test) => entries.filter(test)))].map((entry) => entry.code);
+  };
+}

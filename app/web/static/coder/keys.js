@@ -1,0 +1,71 @@
+import { html, useLayoutEffect, useRef } from "../shared/preact.js";
+
+// Holding any other key down must not answer item after item.
+const REPEATING = new Set(["ArrowUp", "ArrowDown", "PageUp", "PageDown"]);
+const WHILE_SEARCHING = new Set([...REPEATING, "Enter", "Escape"]);
+
+// Safari ends a composition before it sends the Enter that ended it, and marks that key with 229.
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** By place on the keyboard as well as by character: AZERTY's top row gives & é " without Shift. */
+function digit(event) {
+  if (/^\d$/.test(event.key)) return event.key;
+  return event.shiftKey ? undefined : event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
+}
+
+/** By character, or by place where the layout has no Latin letters. */
+function letter(event) {
+  if (/^[a-z]$/i.test(event.key)) return event.key.toLowerCase();
+  return event.key === "?" ? undefined : event.code.match(/^Key([A-Z])$/)?.[1].toLowerCase();
+}
+
+/** The name of the shortcut that a key press stands for, if it is not meant for the focused control. */
+function shortcut(event) {
+  const { key, target } = event;
+  if (isComposing(event) || event.ctrlKey || event.metaKey) return undefined;
+  const inSearch = target.matches("[role=combobox]");
+  if (!inSearch && target.matches("input, textarea")) return undefined;
+  if (event.altKey) return letter(event);
+  if (inSearch && target.value) return WHILE_SEARCHING.has(key) ? key : undefined;
+  if (inSearch) return key === "Backspace" ? undefined : (digit(event) ?? (letter(event) ? undefined : key));
+  if (target.matches("button, a") && (key === "Enter" || key === " ")) return undefined;
+  return digit(event) ?? letter(event) ?? key;
+}
+
+/** Binds shortcuts while the component is shown: {name: action}. An open dialog silences the page's own. */
+export function useKeys(actions, { inDialog = false } = {}) {
+  const latest = useRef(actions);
+  latest.current = actions;
+
+  useLayoutEffect(() => {
+    function press(event) {
+      if (event.defaultPrevented || inDialog !== Boolean(document.querySelector("dialog[open]"))) return;
+      const name = shortcut(event);
+      const action = latest.current[name];
+      if (!action) return;
+      event.preventDefault();
+      if (!event.repeat || REPEATING.has(name)) action();
+    }
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, [inDialog]);
+}
+
+/** Actions for the keys 1 to 9, one for each of the first nine choices. */
+export function numberKeys(choices, choose) {
+  return Object.fromEntries(choices.slice(0, 9).map((choice, index) => [index + 1, () => choose(choice)]));
+}
+
+/** The key for a control. Where letters search the codes, the stylesheet shows the Alt that they then need. */
+export function Key({ name }) {
+  const alt = /^[A-Z]$/.test(name) && html`<span class="alt">Alt </span>`;
+  return html`<kbd class="hint" aria-hidden="true">${alt}${name}</kbd>`;
+}
+
+/** A button that shows its key. A click leaves the focus where it was, so that Enter still means "confirm". */
+export function KeyButton({ shortcut: name, look = "quiet small", children, ...rest }) {
+  return html`
+    <button type="button" class="button ${look}" onMouseDown=${(event) => event.preventDefault()} ...${rest}>
+      ${children}${name && html`<${Key} name=${name} />`}
+    </button>`;
+}

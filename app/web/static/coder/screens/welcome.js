@@ -1,0 +1,56 @@
+import { Dialog } from "../../shared/dialog.js";
+import { plural } from "../../shared/format.js";
+import { html } from "../../shared/preact.js";
+import { Notice } from "../../shared/ui.js";
+import { KeyButton, useKeys } from "../keys.js";
+
+function Instructions({ brief }) {
+  return html`
+    ${brief.instructions && html`<p class="instructions user-text" dir="auto">${brief.instructions}</p><hr />`}
+    <ul class="ground-rules">
+      <li><strong>Work alone.</strong> Go by the definitions, and do not discuss items with other coders or ask an AI.</li>
+      <li><strong>One key is enough.</strong> Press a code’s number, or tap the code. Your answer is saved and the next item appears.</li>
+      <li><strong>Stop whenever you like.</strong> Your link brings you back to where you were.</li>
+    </ul>
+    ${
+      brief.undo_seconds !== null &&
+      html`
+        <${Notice} title="This is a lead’s own coder link">
+          It can change only its last answer, within ${plural(brief.undo_seconds, "second")}. The report says that this
+          coder had access to machine labels.
+        <//>`
+    }`;
+}
+
+export function InstructionsDialog({ brief, onClose }) {
+  return html`<${Dialog} title="Instructions" wide onClose=${onClose}><${Instructions} brief=${brief} /><//>`;
+}
+
+function workload({ answered, share }) {
+  if (answered > 0) return `You have answered ${plural(answered, "item")} so far.`;
+  return share > 0 ? `Your share is about ${plural(share, "item")}.` : "";
+}
+
+export function Welcome({ brief, onPractice, onStart }) {
+  const { total, done } = brief.practice;
+  const practiceDue = done < total;
+  useKeys({ Enter: practiceDue ? onPractice : onStart });
+
+  const buttons = practiceDue
+    ? html`
+      <${KeyButton} shortcut="Enter" look="primary" onClick=${onPractice}>Practise on ${plural(total - done, "item")}<//>
+      <${KeyButton} look="quiet" onClick=${onStart}>Start coding<//>`
+    : html`
+      <${KeyButton} shortcut="Enter" look="primary" onClick=${onStart}>Start coding<//>
+      ${total > 0 && html`<${KeyButton} look="quiet" onClick=${onPractice}>See the practice round again<//>`}`;
+
+  return html`
+    <div class="page narrow welcome stack loose">
+      <div class="stack tight">
+        <h1 dir="auto">${brief.project}</h1>
+        <p class="muted">You are coding as <bdi>${brief.coder}</bdi>. ${workload(brief.progress)}</p>
+      </div>
+      <section class="card stack"><h2>Instructions</h2><${Instructions} brief=${brief} /></section>
+      <div class="row">${buttons}</div>
+    </div>`;
+}
