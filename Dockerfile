@@ -4,6 +4,8 @@ WORKDIR /source
 # The libraries come first, so that a change to the source does not install them again.
 COPY requirements-docker.txt ./
 RUN pip --python /opt/blindpair install --no-cache-dir --only-binary :all: --requirement requirements-docker.txt
+# The libraries' own tests are a fifth of their size.
+RUN find /opt/blindpair -type d -name tests -prune -exec rm -r {} +
 COPY . ./
 RUN pip --python /opt/blindpair install --no-cache-dir --no-deps .
 
