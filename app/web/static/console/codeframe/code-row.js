@@ -19,8 +19,8 @@ function Merge({ others, onMerge }) {
 export function CodeRow({ code, number, question, uses, onChange, actions }) {
   const [open, setOpen] = useState(false);
   const bind = (name) => ({ value: code[name], onChange: (value) => onChange({ ...code, [name]: value }) });
+  const opensNet = code.parent !== (question.codes[number - 2]?.parent ?? "");
   const notes = [
-    code.parent && `Net: ${code.parent}`,
     code.exclusive && question.kind === "multiple" && "Exclusive",
     code.merged.length > 0 && `Takes in ${listed(code.merged)}`,
   ].filter(Boolean);
@@ -47,19 +47,23 @@ export function CodeRow({ code, number, question, uses, onChange, actions }) {
           code.saved &&
           html`<${Merge} others=${question.codes.filter((other) => other !== code && other.label)} onMerge=${actions.merge} />`
         }
-        <${Button} look="danger" disabled=${question.codes.length === 1} onClick=${actions.remove}>Remove code<//>
+        
       </div>
     </div>`;
 
   return html`
     <li class="code-row">
+      ${opensNet && html`<p class="code-net eyebrow"><bdi>${code.parent || "No net"}</bdi></p>`}
       <span class="code-number" aria-hidden="true">${number}</span>
       <${Input} quiet label="Label of code ${number}" placeholder="Label" onPaste=${actions.paste} ...${bind("label")} />
       <${Input} quiet label="Definition of code ${number}" placeholder="When does it apply?" rows="1" ...${bind("definition")} />
       <span class="code-uses muted small">${uses !== undefined && html`${count(uses)}<span class="visually-hidden"> labels</span>`}</span>
-      <${Button} look="quiet small" aria-label="More about code ${number}" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+      <${Button} look="quiet small" aria-label="More about code ${number}" title="Examples, net, order and merging"
+        aria-expanded=${open} onClick=${() => setOpen(!open)}>
         <${Icon} name=${open ? "up" : "down"} />
       <//>
+      <${Button} look="quiet small" icon="close" aria-label="Remove code ${number}" title="Remove"
+        disabled=${question.codes.length === 1} onClick=${actions.remove} />
       ${!open && notes.length > 0 && html`<p class="code-notes muted small"><bdi>${notes.join(" · ")}</bdi></p>`}
       ${open && rest()}
     </li>`;

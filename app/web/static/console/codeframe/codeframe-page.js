@@ -27,7 +27,10 @@ function unmerged(questions, draft) {
 
 export function CodeframePage() {
   const { api, address, project, runs, refresh } = useProject();
-  const stored = useMemo(() => project.questions.map(toDraft), [JSON.stringify(project.questions)]);
+  const stored = useMemo(
+    () => project.questions.map((question) => ({ ...toDraft(question), saved: true })),
+    [JSON.stringify(project.questions)],
+  );
   const [edited, setEdited] = useState(null);
   const [outcome, setOutcome] = useState("");
   const draft = edited ?? stored;

@@ -3,7 +3,7 @@ import { ApiError } from "../../shared/api.js";
 
 export const KINDS = {
   single: "One code",
-  ordinal: "One step of a scale, lowest first",
+  ordinal: "A scale, lowest first",
   multiple: "Any number of codes",
 };
 

@@ -43,7 +43,7 @@ function Codes({ question, uses, canMerge, onChange }) {
   return html`
     <div class="codes">
       <div class="code-row code-head" aria-hidden="true">
-        <span /><span>Label</span><span>Definition, shown to coders</span><span class="code-uses">${uses && "Labels"}</span>
+        <span /><span>Label</span><span>Definition, shown to coders</span><span class="code-uses">${uses && "Used"}</span>
       </div>
       <ol class="plain" ref=${list}>
         ${codes.map(
@@ -74,12 +74,13 @@ export function CodeframeEditor({ draft, onChange, onFile, usesOf, extra, canMer
         <div class="question-head">
           <${Input} label="Question that coders see" placeholder=${question.id} required=${!question.id} ...${bind("prompt")} />
           <${Select} label="The answer is" options=${Object.entries(KINDS)} ...${bind("kind")} />
+          ${!question.saved && html`<${Input} label="Short name, for files" pattern="[^=]*" placeholder="From the question" ...${bind("id")} />`}
         </div>
         ${extra?.(question, bind)}
         <${Codes} question=${question} uses=${usesOf?.(question)} canMerge=${canMerge} onChange=${bind("codes").onChange} />
         ${
           draft.length > 1 &&
-          html`<div><${Button} look="quiet small" icon="close" onClick=${() => onChange(draft.toSpliced(index, 1))}>Remove this question<//></div>`
+          html`<div class="flush"><${Button} look="quiet small" icon="close" onClick=${() => onChange(draft.toSpliced(index, 1))}>Remove this question<//></div>`
         }
       </section>`;
   }
@@ -87,7 +88,7 @@ export function CodeframeEditor({ draft, onChange, onFile, usesOf, extra, canMer
   const named = draft.map((question) => ({ ...question, id: question.id || "question" }));
   return html`
     ${draft.map(questionCard)}
-    <div class="row">
+    <div class="row flush">
       <${Button} look="quiet small" icon="plus" onClick=${() => onChange([...draft, newQuestion()])}>Add a question<//>
       <${DialogButton} look="quiet small" icon="upload"
         dialog=${(close) => html`<${CodeframeUpload} questions=${named} onRead=${onFile} onClose=${close} />`}>

@@ -15,9 +15,7 @@ export function ItemList({ shown = [], action }) {
   const columns = [
     column("Id", ({ id }) => id, "id"),
     textColumn("Text", ({ text }) => text),
-    ...shown.map((name) =>
-      column(name, ({ context }) => (Object.hasOwn(context, name) ? asText(context[name]) : "")),
-    ),
+    ...shown.map((name) => column(name, ({ context, meta }) => asText({ ...meta, ...context }[name] ?? ""))),
     action && actionsColumn(action),
   ];
   return html`

@@ -6,7 +6,7 @@ import { column, countColumn, numberColumn, Table } from "../parts/table.js";
 import { useFigures } from "../results/use-figures.js";
 import { pace } from "../words.js";
 import { AltTest } from "./alt-test.js";
-import { Conflation, ErrorsByCode } from "./conflation.js";
+import { Conflation } from "./conflation.js";
 import { Subgroups } from "./subgroups.js";
 
 function Coders({ diagnosis: { coders, run } }) {
@@ -31,7 +31,7 @@ export function DiagnosisPage() {
     const question = questionIn(diagnosis.codeframe_version);
     return html`
       ${diagnosis.run && html`<${Conflation} conflation=${diagnosis.conflation} question=${question} />`}
-      ${diagnosis.run && question.kind === "multiple" && html`<${ErrorsByCode} question=${question} />`}
+      
       <${Coders} diagnosis=${diagnosis} />
       ${diagnosis.run && html`<${Subgroups} /><${AltTest} test=${diagnosis.alt_test} question=${question} epsilon=${epsilon} onEpsilon=${setEpsilon} />`}`;
   }

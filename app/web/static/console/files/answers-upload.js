@@ -43,9 +43,9 @@ export function AnswersUpload() {
       ${(report, choices) => html`
         <div class="grid thirds">
           <${IdColumn} report=${report} choices=${choices} />
-          <${Select} label="Column that names the coder" options=${[["", "Find it"], ...columnOptions(report)]}
+          <${Select} label="Column that names the coder" options=${[["", "Found from the file"], ...columnOptions(report)]}
             ...${choices.bind("coder_column")} />
-          <${Picks} label="Or a column for each coder" options=${columnOptions(report)} none="Find them"
+          <${Picks} label="Or a column for each coder" options=${columnOptions(report)} none="Found from the file"
             ...${choices.bind("coder_columns")} value=${choices.values.coder_columns ?? []} />
         </div>
         <${LabelColumns} human report=${report} choices=${choices} questions=${project.questions} />

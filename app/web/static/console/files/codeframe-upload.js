@@ -22,25 +22,27 @@ const summary = (report) =>
 /** Reads a codeframe into the editor, which is where it gets saved. `questions` are those already there. */
 export function CodeframeUpload({ questions, onRead, onClose }) {
   const [first] = questions;
-  const check = ({ question = first.id, ...fields }) => {
-    const { kind } = questions.find(({ id }) => id === question);
-    return ["/api/previews/codeframe", { question, kind, ...fields }];
-  };
+  const check = (fields) => ["/api/previews/codeframe", { question: first.id, ...fields }];
 
-  function take({ report }) {
-    onRead(report.questions);
+  /** A file that does not say what kind a question is leaves it the kind that it was. */
+  function take({ report, choices }) {
+    const isStated = (read) => choices.kind || report.columns.kind || read.kind !== "single";
+    const alone = questions.length === 1 && report.questions.length === 1;
+    const before = (read) => (alone ? first : questions.find(({ id }) => id === read.id));
+    const kindOf = (read) => (isStated(read) ? read : (before(read) ?? read)).kind;
+    onRead(report.questions.map((read) => ({ ...read, kind: kindOf(read) })));
     onClose();
   }
 
   const part = (report, choices, [name, words]) => html`
-    <${Select} label="${words} column" options=${[["", "Find it"], ...columnOptions(report)]}
+    <${Select} label="${words} column" options=${[["", report.columns[name] ? "Find it" : "None found"], ...columnOptions(report)]}
       ...${choices.bind(`${name}_column`)} value=${choices.values[`${name}_column`] ?? report.columns[name]} />`;
   return html`
     <${Dialog} wide title="Codeframe from a file" onClose=${onClose}>
       <p class="muted">A row for each code. Columns for its label, definition, examples, net and question are optional.</p>
       <${Upload} title="Drop the codeframe here" submit="Use these codes" summary=${summary} check=${check} onSubmit=${take}
         options=${(_, choices) => html`<${Select} label="Kind of question" ...${choices.bind("kind")}
-          options=${[["", "As the file says, or one code"], ...Object.entries(KINDS)]} />`}>
+          options=${[["", "As the file says, or unchanged"], ...Object.entries(KINDS)]} />`}>
         ${(report, choices) => html`
           <div class="grid thirds">
             ${Object.entries(PARTS).map((each) => part(report, choices, each))}

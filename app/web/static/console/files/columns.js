@@ -39,6 +39,7 @@ function Slot({ slot, options, questions, human, onChange }) {
   return html`
     <div class="grid thirds">
       <${Picks} label=${human ? "Answer columns" : "Machine’s labels"} options=${options} value=${slot.columns}
+        hint=${slot.columns.length > 1 && "Read together, as one question’s codes."}
         onChange=${(columns) => onChange({ ...slot, columns, question: name(columns) })} />
       ${
         questions?.length > 1 &&
@@ -67,7 +68,7 @@ export function LabelColumns({ report, choices, questions, human }) {
     )}
     ${
       roomForMore &&
-      html`<div><${Button} look="quiet small" icon="plus" onClick=${() => set([...slots, NO_SLOT])}>
+      html`<div class="flush"><${Button} look="quiet small" icon="plus" onClick=${() => set([...slots, NO_SLOT])}>
         Columns for another question
       <//></div>`
     }`;

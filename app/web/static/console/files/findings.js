@@ -5,14 +5,14 @@ import { Notice } from "../../shared/ui.js";
 import { Sentences } from "../parts/layout.js";
 import { column, Table, textColumn } from "../parts/table.js";
 
-const FIRST_ROWS = 5;
+const FIRST_ROWS = 4;
 
 export function Problems({ report: { problems, warnings } }) {
   const byRow = problems.filter(({ row }) => row !== null);
   const general = problems.filter(({ row }) => row === null).map(({ message }) => message);
   const columns = [column("Row", ({ row }) => row), column("Problem", ({ message }) => message)];
   return html`
-    ${general.length > 0 && html`<${Notice} tone="warning" title="This needs your choice"><${Sentences} of=${general} /><//>`}
+    ${general.length > 0 && html`<${Notice} tone="warning" title="Before you go on"><${Sentences} of=${general} /><//>`}
     ${
       byRow.length > 0 &&
       html`

@@ -1,6 +1,7 @@
 import { html, useState } from "../../shared/preact.js";
 import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
 import { useSession } from "../context.js";
+import { useAction } from "../hooks/use-action.js";
 import { useFields } from "../hooks/use-fields.js";
 import { useLatest, useSettled } from "../hooks/use-latest.js";
 import { Form } from "../parts/form.js";
@@ -45,11 +46,14 @@ function Checked({ file, initial, final = true, check, summary, options, submit,
  */
 export function Upload({ title, chosen = null, onFile, ...rest }) {
   const [{ file, turn }, setChosen] = useState({ file: chosen, turn: 0 });
-  function choose(file) {
+  const choose = useAction(async (onDisk) => {
+    // The file is sent several times, and a browser refuses one that has been saved again meanwhile.
+    const file = new File([await onDisk.arrayBuffer()], onDisk.name);
     onFile?.(file);
     setChosen({ file, turn: turn + 1 });
-  }
+  });
   return html`
-    <${DropZone} file=${file} title=${title} onFile=${choose} />
+    <${DropZone} file=${file} title=${title} onFile=${choose.run} />
+    ${choose.error && html`<${Notice} tone="danger" title="That could not be read">Choose one file, and not a folder.<//>`}
     ${file && html`<${Checked} key=${turn} file=${file} ...${rest} />`}`;
 }

@@ -26,7 +26,7 @@ export function Form({ onSubmit, submit, look = "primary", disabled, byButtonOnl
     <form class="stack" onSubmit=${send} onInvalidCapture=${reveal} onKeyDown=${byButtonOnly ? ignoreEnter : undefined}>
       ${children}
       ${action.error && html`<${ErrorNotice} error=${action.error} />`}
-      <div class="row">
+      <div class="row form-foot">
         <button class="button ${look}" disabled=${disabled} aria-busy=${action.busy}>
           ${action.busy && html`<span class="spinner" />`}${submit}
         </button>

@@ -2,7 +2,7 @@ import { html, useEffect, useRef } from "../../shared/preact.js";
 import { ErrorNotice, Loading } from "../../shared/ui.js";
 
 /** A page's heading. It takes the focus on arrival, as a page load would. */
-export function PageHead({ title, about, children }) {
+export function PageHead({ title, badge, about, children }) {
   const heading = useRef(null);
   useEffect(() => {
     document.title = `${title} · Blindpair`;
@@ -12,7 +12,7 @@ export function PageHead({ title, about, children }) {
   return html`
     <div class="heading">
       <div>
-        <h1 ref=${heading} tabindex="-1">${title}</h1>
+        <div class="title"><h1 ref=${heading} tabindex="-1">${title}</h1>${badge}</div>
         ${about && html`<p class="muted">${about}</p>`}
       </div>
       ${children && html`<div class="row">${children}</div>`}
@@ -37,12 +37,11 @@ export function More({ title, children }) {
   return html`<details class="more"><summary>${title}</summary><div class="stack">${children}</div></details>`;
 }
 
-/** Shows `children(data)` once it is loaded, and what went wrong if it is not. */
-export function Loaded({ state, label, children }) {
-  if (state.error && (state.data === undefined || !state.error.temporary)) {
-    return html`<${ErrorNotice} error=${state.error} retry=${state.reload} />`;
-  }
-  return state.data === undefined ? html`<${Loading} label=${label} />` : children(state.data);
+/** Shows `children(data)` once it is loaded. After a passing fault the last data stays, under the error. */
+export function Loaded({ state: { data, error, reload }, children }) {
+  if (data === undefined && !error) return html`<${Loading} />`;
+  const usable = data !== undefined && (!error || error.temporary);
+  return html`${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}${usable && children(data)}`;
 }
 
 /** Names and values. A pair with no value is left out. */

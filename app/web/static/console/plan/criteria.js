@@ -3,16 +3,10 @@ import { Input } from "../parts/controls.js";
 
 export const USUAL_CRITERIA = { threshold: "0.7", margin: "0.1" };
 
-export function Threshold({ bind }) {
-  return html`<${Input} label="Threshold" type="number" min="-1" max="1" step="any" required
-    hint="The agreement that the machine must clear." ...${bind("threshold")} />`;
-}
-
-export function Margin({ bind }) {
-  return html`<${Input} label="Margin" type="number" min="0" max="1" step="any" required
-    hint="How far below the human benchmark still counts as human level." ...${bind("margin")} />`;
-}
-
 export function Criteria({ bind }) {
-  return html`<${Threshold} bind=${bind} /><${Margin} bind=${bind} />`;
+  return html`
+    <${Input} label="Threshold" type="number" min="-1" max="1" step="any" required
+      hint="The kappa that the machine must clear." ...${bind("threshold")} />
+    <${Input} label="Margin" type="number" min="0" max="1" step="any" required
+      hint="How far below the human benchmark still counts as human level." ...${bind("margin")} />`;
 }

@@ -3,7 +3,7 @@ import { useProject } from "../context.js";
 import { byId, Check, codeOptions, Input, Picks, Select, Switch } from "../parts/controls.js";
 import { More } from "../parts/layout.js";
 import { questionName } from "../words.js";
-import { Margin, Threshold } from "./criteria.js";
+import { Criteria } from "./criteria.js";
 import { isStratified } from "./design.js";
 
 const SIZINGS = [
@@ -72,7 +72,7 @@ function Rest({ design }) {
     <${More} title="More settings">
       ${values.run && values.sizing !== "census" && html`<${Select} label="Method" options=${METHODS} ...${bind("method")} />`}
       <${Input} label="Coders for a double-coded item" type="number" min="1" max="20" required ...${bind("coders_per_item")} />
-      <${Margin} bind=${bind} />
+      
       <${Input} label="Expected agreement with the machine" hint="Only the forecast uses it." ...${kappa} ...${bind("kappa")} />
       <${Input} label="Expected agreement between coders" placeholder="The same" ...${kappa} ...${bind("human_kappa")} />
       ${
@@ -93,11 +93,11 @@ export function DesignForm({ design, questions }) {
     <section class="card stack" aria-label="Settings">
       <${Subject} design=${design} questions=${questions} />
       <${Size} design=${design} />
-      ${values.run && html`<${Threshold} bind=${bind} />`}
+      ${values.run && html`<${Criteria} bind=${bind} />`}
       ${
         isStratified(values) &&
         html`
-          <${Picks} label="Codes that matter most" hint="They get more items." options=${codeOptions(question)} ...${bind("priority")} />
+          <${Picks} label="Codes that matter, to get more items"  options=${codeOptions(question)} ...${bind("priority")} />
           <${Splits} design=${design} />`
       }
       <${Rest} design=${design} />

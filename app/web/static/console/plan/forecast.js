@@ -1,6 +1,6 @@
 import { count, plural } from "../../shared/format.js";
 import { html } from "../../shared/preact.js";
-import { Notice } from "../../shared/ui.js";
+
 import { Stat, Stats } from "../parts/figures.js";
 import { More, Sentences } from "../parts/layout.js";
 import { column, countColumn, numberColumn, Table } from "../parts/table.js";
@@ -36,8 +36,8 @@ export function Forecast({ plan, question, hasRun }) {
   ];
   const precision = hasRun
     ? html`
-        <${Stat} label="Precision of ${name}" value=${plusMinus(expected.headline)}>${plusMinus(simple.headline)} if simple random<//>
-        <${Stat} label="Of the gap to humans" value=${plusMinus(expected.gap)}>${plusMinus(expected.benchmark)} for their benchmark<//>`
+        <${Stat} label="Precision of ${name}" value=${plusMinus(expected.headline)}>simple random: ${plusMinus(simple.headline)}<//>
+        <${Stat} label="Of the gap to humans" value=${plusMinus(expected.gap)}>the benchmark: ${plusMinus(expected.benchmark)}<//>`
     : html`<${Stat} label="Precision of coders’ ${name}" value=${plusMinus(expected.benchmark)}>95% interval<//>`;
   return html`
     <${Stats}>
@@ -45,7 +45,7 @@ export function Forecast({ plan, question, hasRun }) {
       ${precision}
     <//>
     <p>${inWords(plan, hasRun)}</p>
-    ${plan.notes.length > 0 && html`<${Notice}><${Sentences} of=${plan.notes} /><//>`}
+    ${plan.notes.length > 0 && html`<div class="definition small"><${Sentences} of=${plan.notes} /></div>`}
     ${
       hasRun &&
       html`

@@ -12,7 +12,7 @@ export function PlanPage() {
   const open = samples.filter((sample) => !sample.closed_at).map(({ id }) => id);
   return html`
     <${PageHead} title="Plan a sample" about="A fresh draw from all the items, with a verdict of its own." />
-    ${open.length > 0 && html`<${Notice}>Coders go on with ${listed(open)} as well, until you close it.<//>`}
+    ${open.length > 0 && html`<${Notice}>Still open to coders: ${listed(open)}. They get its items too, until you close it.<//>`}
     <${Planner} beside=${html`<${Button} look="quiet" href=${link("samples")}>Cancel<//>`}
       onDrawn=${({ id }) => go(projectLink(project.id, "overview", { sample: id }))} />`;
 }

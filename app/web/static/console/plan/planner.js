@@ -53,12 +53,12 @@ export function Planner({ beside, onDrawn }) {
   }
 
   return html`
-    <${Form} submit="Draw the sample" disabled=${behind || Boolean(plan.error)} onSubmit=${draw} byButtonOnly beside=${beside}>
-      <${Unmapped} run=${run} />
-      <div class="planner">
+    <${Unmapped} run=${run} />
+    <div class="planner">
+      <${Form} submit="Draw the sample" disabled=${behind || Boolean(plan.error)} onSubmit=${draw} byButtonOnly beside=${beside}>
         <${DesignForm} design=${design} questions=${questions} />
         <${Card} title="What to expect">${forecast()}<//>
-      </div>
-      <p class="muted small">The draw is final, and so is the threshold. You can top the sample up later.</p>
-    <//>`;
+        <p class="muted small">A draw and its settings are final, but you can top the sample up later.</p>
+      <//>
+    </div>`;
 }

@@ -1,11 +1,11 @@
 import { html } from "../../shared/preact.js";
 import { Notice } from "../../shared/ui.js";
 import { useProject, useScope } from "../context.js";
+import { useLive } from "../hooks/use-live.js";
 import { CopyButton } from "../parts/buttons.js";
 import { DownloadButton } from "../parts/download.js";
 import { Card, Loaded, Sentences } from "../parts/layout.js";
 import { Checklist } from "../results/checklist.js";
-import { useFigures } from "../results/use-figures.js";
 
 const FORMATS = [
   { format: "html", ending: "html", words: "Printable page", look: "primary" },
@@ -27,6 +27,8 @@ function Downloads() {
 }
 
 export function AnnexPage() {
+  const { address, asked } = useScope();
+  const state = useLive(`${address}/checklist`, asked);
   const cards = ({ methods, caveats, checks }) => html`
     <${Card} title="For your methods section" about="It claims only what the record shows, and changes as the record does."
       actions=${html`<${CopyButton} look="small" text=${methods}>Copy the paragraph<//>`}>
@@ -35,5 +37,5 @@ export function AnnexPage() {
     <//>
     <${Downloads} />
     <${Checklist} checks=${checks} />`;
-  return html`<${Loaded} state=${useFigures("checklist")}>${cards}<//>`;
+  return html`<${Loaded} state=${state}>${cards}<//>`;
 }

@@ -1,12 +1,14 @@
 // The answer to "can these labels be trusted?", in plain words. It words the server's verdict and adds none.
 
+import { count } from "../../shared/format.js";
 import { Icon } from "../../shared/icon.js";
 import { html } from "../../shared/preact.js";
 import { Badge } from "../../shared/ui.js";
 import { useProject, useScope } from "../context.js";
 import { Button } from "../parts/buttons.js";
+import { More } from "../parts/layout.js";
 import { decimal, exact, headlineName, questionName, range } from "../words.js";
-import { TopUpButton } from "./sample-actions.js";
+import { CloseOrReopenButton, TopUpButton } from "./sample-actions.js";
 
 const LOOKS = {
   pending: { tone: "info", icon: "clock", title: "Too early to say" },
@@ -14,12 +16,23 @@ const LOOKS = {
   fail: { tone: "danger", icon: "danger", title: "The machine’s labels fall short" },
   inconclusive: { tone: "warning", icon: "warning", title: "This sample cannot tell" },
 };
-const ON_THRESHOLD = { pending: "Pending", pass: "Pass", fail: "Fail", inconclusive: "Inconclusive" };
-const AT_HUMAN_LEVEL = { ...ON_THRESHOLD, pass: "Yes", fail: "No" };
+const UNDECIDED = { pending: "Pending", inconclusive: "Inconclusive" };
+const ON_THRESHOLD = {
+  badges: { ...UNDECIDED, pass: "Pass", fail: "Fail" },
+  pass: "Agreement is clearly above it. This is final.",
+  fail: "Agreement is clearly below it. This is final.",
+  inconclusive: "The answers do not settle it either way.",
+};
+const AT_HUMAN_LEVEL = {
+  badges: { ...UNDECIDED, pass: "Yes", fail: "No" },
+  pass: "The machine is within your margin of the coders, or better.",
+  fail: "Your coders agree clearly better with each other.",
+  inconclusive: "The double-coded items do not settle it either way.",
+};
 
 function headline({ verdict, n, run }, sample) {
   if (n.coded === 0 && !sample.closed_at) return { ...LOOKS.pending, title: "Waiting for the first answers" };
-  if (!run) return { tone: "info", icon: "info", title: "There is no run to judge" };
+  if (!run) return { tone: "info", icon: "info", title: "Your coders alone, with no verdict" };
   if (!verdict.applies) return { tone: "info", icon: "info", title: "Figures only, with no verdict" };
   return LOOKS[verdict.outcome];
 }
@@ -29,7 +42,7 @@ function inWords({ coefficient, machine_human, human_human, n }, sample) {
   const [machine, humans] = [machine_human[coefficient], human_human[coefficient]];
   const name = headlineName(coefficient);
   const withInterval = (figure) =>
-    `${decimal(figure.value)}${figure.low === null ? "" : ` (${range(figure)})`}`;
+    `${decimal(figure.value)}${figure.low === null ? "" : ` (95% interval ${range(figure)})`}`;
   const opening = sample.progress.due > 0 ? "So far the" : "The";
   return [
     machine.value !== null &&
@@ -47,9 +60,10 @@ function inWords({ coefficient, machine_human, human_human, n }, sample) {
 function Decision({ title, decision, words }) {
   const { tone, icon } = LOOKS[decision.outcome];
   return html`
-    <div class="decision stack tight">
-      <div class="row spread"><h3>${title}</h3><${Badge} tone=${tone} icon=${icon}>${words[decision.outcome]}<//></div>
-      <p class="muted small">${decision.reason}</p>
+    <div class="decision">
+      <div class="row spread"><h3>${title}</h3><${Badge} tone=${tone} icon=${icon}>${words.badges[decision.outcome]}<//></div>
+      <p class="muted small">${words[decision.outcome] ?? `It is judged only at planned looks. The next is at ${count(decision.next_look)} items.`}</p>
+      <${More} title="Why"><p class="muted small">${decision.reason}</p><//>
     </div>`;
 }
 
@@ -63,8 +77,9 @@ function NextStep({ agreement: { verdict, n, run, question } }) {
   if (!verdict.applies) return to("plan", "Draw a fresh sample for a verdict", "", { run, question });
   if (verdict.outcome === "pass") return to("annex", "Get the annex", "primary");
   if (verdict.outcome === "fail") return to("diagnosis", "See what went wrong", "primary");
-  const canTopUp = verdict.outcome === "inconclusive" && !sample.top_ups.length && !sample.closed_at;
-  return canTopUp && html`<${TopUpButton} look="primary" />`;
+  if (verdict.outcome === "pending") return null;
+  if (sample.closed_at && n.coded < n.planned) return html`<${CloseOrReopenButton} />`;
+  return sample.top_ups.length === 0 && html`<${TopUpButton} look="primary" />`;
 }
 
 export function Answer({ agreement, question }) {

@@ -7,15 +7,19 @@ export function cellOf(element) {
   return element && { human: element.dataset.human, machine: element.dataset.machine || null };
 }
 
+function makeButton(cell) {
+  // A button's aria-label must repeat its visible words, so the cell's title names it instead.
+  cell.removeAttribute("aria-label");
+  cell.setAttribute("role", "button");
+  cell.setAttribute("tabindex", "-1");
+}
+
 /** Makes buttons of the cells that hold answers, and returns the tab stop: the cell at `place`, or the first. */
 export function prepareCells(box, place) {
   const cells = [...box.querySelectorAll(".chart-cell[data-human]:not([data-count='0'])")];
-  const isAtPlace = (cell) => JSON.stringify(cellOf(cell)) === JSON.stringify(place);
-  const stop = cells.find(isAtPlace) ?? cells[0];
-  for (const cell of cells) {
-    cell.setAttribute("role", "button");
-    cell.setAttribute("tabindex", cell === stop ? "0" : "-1");
-  }
+  cells.forEach(makeButton);
+  const stop = cells.find((cell) => JSON.stringify(cellOf(cell)) === JSON.stringify(place)) ?? cells[0];
+  stop?.setAttribute("tabindex", "0");
   return stop;
 }
 
@@ -33,7 +37,9 @@ function neighbour(box, from, [right, down]) {
 
 export function cellEvents(open) {
   function moveTo(box, cell) {
-    prepareCells(box, cellOf(cell)).focus();
+    box.querySelector("[tabindex='0']").setAttribute("tabindex", "-1");
+    cell.setAttribute("tabindex", "0");
+    cell.focus();
   }
 
   function onClick({ target, currentTarget }) {

@@ -43,5 +43,5 @@ export function Chart({ name, stamp, onCell }) {
 
   return html`
     <div ref=${box} class="chart-box" ...${onCell && cellEvents(onCell)} />
-    ${error && !drawing && html`<${ErrorNotice} error=${error} retry=${reload} />`}`;
+    ${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}`;
 }

@@ -24,7 +24,7 @@ const RATERS = {
   human_human: "Between coders",
   all_raters: "All raters",
 };
-const CONFIDENCES = [0.9, 0.95, 0.99].map((level) => [level, `${level * 100}%`]);
+const CONFIDENCES = [80, 90, 95, 99].map((level) => [level / 100, `${level}%`]);
 const INTERVALS = [
   ["default", "Smoothed bootstrap"],
   ["percentile", "Percentile, to reproduce a paper"],

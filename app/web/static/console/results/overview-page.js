@@ -7,7 +7,7 @@ import { capital, headlineName, percent, signed } from "../words.js";
 import { Answer } from "./answer.js";
 import { Chart } from "./chart.js";
 import { Checklist } from "./checklist.js";
-import { HeatMap } from "./heat-map.js";
+import { ErrorsByCode, HeatMap } from "./heat-map.js";
 import { SampleProgress } from "./progress.js";
 import { Stale } from "./stale.js";
 import { useAgreement, useFigures } from "./use-figures.js";
@@ -24,13 +24,13 @@ function Headline({ agreement: { coefficient, machine_human, human_human, gap, r
         <${EstimateStat} label="Raw agreement" of=${raw} write=${percent} />
       <//>
       <${Chart} name="headline" stamp=${stamp} />
-      ${run && html`<h3>As the answers came in</h3><${Chart} name="history" stamp=${stamp} />`}
+      ${run && html`<h3>How the interval narrows</h3><${Chart} name="history" stamp=${stamp} />`}
     <//>`;
 }
 
-function Details({ agreement, question, stamp }) {
+function Details({ question, stamp }) {
   return html`
-    ${agreement.confusion && html`<${HeatMap} question=${question} stamp=${stamp} />`}
+    <${question.kind === "multiple" ? ErrorsByCode : HeatMap} question=${question} stamp=${stamp} />
     <${Card} title="Code by code"
       about="Recall: of what coders gave a code, how much the machine found. Precision: of what the machine gave it, how much coders confirmed.">
       <${Chart} name="codes" stamp=${stamp} />
@@ -46,7 +46,7 @@ function Live({ agreement, stamp }) {
     <${Stale} reasons=${agreement.stale} />
     ${started && html`<${Headline} agreement=${agreement} stamp=${stamp} />`}
     <${SampleProgress} />
-    ${started && agreement.run && html`<${Details} agreement=${agreement} question=${question} stamp=${stamp} />`}
+    ${started && agreement.run && html`<${Details}  question=${question} stamp=${stamp} />`}
     ${started && agreement.warnings.length > 0 && html`<${Card} title="Warnings"><${Sentences} of=${agreement.warnings} /><//>`}
     <${Loaded} state=${checklist}>${({ checks }) => html`<${Checklist} checks=${checks} />`}<//>`;
 }

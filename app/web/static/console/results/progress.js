@@ -36,7 +36,7 @@ export function SampleProgress() {
     progress.uncodable > 0 && `${count(progress.uncodable)} that nobody could code`,
   ];
   return html`
-    <${Card} title="Progress" actions=${html`<${TopUpButton} look="small" /><${CloseOrReopenButton} />`}>
+    <${Card} title="Progress" actions=${html`<${TopUpButton} look="small" /><${CloseOrReopenButton} look="small" />`}>
       <div class="stack tight">
         <div class="row spread">
           <strong>${count(progress.answered)} of ${plural(progress.planned, "answer")}</strong>
@@ -45,7 +45,7 @@ export function SampleProgress() {
         <${Progress} value=${progress.answered} max=${progress.planned} label="Answers given" />
       </div>
       <div class="grid halves">
-        <div class="stack tight"><${Table} label="Progress by stratum" columns=${strata} rows=${sample.strata} most=${12} /></div>
+        ${sample.strata.length > 1 && html`<div class="stack tight"><${Table} label="Progress by stratum" columns=${strata} rows=${sample.strata} most=${12} /></div>`}
         <div class="stack tight">
           ${
             progress.coders.length

@@ -44,7 +44,7 @@ function closing({ due }) {
   return `Still due: ${plural(due, "answer")}. Coders get no more items, and a verdict that is pending becomes inconclusive. You can reopen it.`;
 }
 
-export function CloseOrReopenButton() {
+export function CloseOrReopenButton({ look }) {
   const { sample } = useScope();
   const change = useSampleChange();
   if (sample.imported) return null;
@@ -55,5 +55,5 @@ export function CloseOrReopenButton() {
     <${FormDialog} title="${verb} the sample?" submit="${verb} it" onClose=${close} onSubmit=${() => change(verb.toLowerCase())}>
       <p>${effect}</p>
     <//>`;
-  return html`<${DialogButton} look="small" dialog=${dialog}>${verb} the sample<//>`;
+  return html`<${DialogButton} look=${look} dialog=${dialog}>${verb} the sample<//>`;
 }

@@ -25,7 +25,7 @@ function Shares({ shares }) {
       <//>`
     }
     <${Card} title="How common each code really is"
-      about="The share of all ${plural(shares.population, "item")} that your coders would give each code, estimated from the sample. Report these, not the machine’s raw shares.">
+      about="The share of all ${plural(shares.population, "item")} that your coders would give each code, estimated from the sample. ">
       <${Chart} name="shares" stamp=${stamp} />
       <${Table} label="Shares" columns=${columns} rows=${shares.codes} />
       ${shares.invalid > 0 && html`<p class="muted small">The machine gave no valid code to ${percent(shares.invalid)} of the items.</p>`}

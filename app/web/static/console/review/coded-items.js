@@ -1,10 +1,11 @@
 // The items behind a figure, with who said what. Only the page on screen is opened.
 import { Dialog } from "../../shared/dialog.js";
 import { plural } from "../../shared/format.js";
-import { html } from "../../shared/preact.js";
+import { html, useEffect, useRef } from "../../shared/preact.js";
 import { Badge } from "../../shared/ui.js";
 import { useScope } from "../context.js";
 import { usePages } from "../hooks/use-pages.js";
+import { DialogButton } from "../parts/buttons.js";
 import { Loaded } from "../parts/layout.js";
 import { Pager } from "../parts/table.js";
 import { codeLabel } from "../words.js";
@@ -44,8 +45,10 @@ function Opened({ view, wanted, question }) {
   const { api, address, asked } = useScope();
   const body = { ...asked, ...wanted, view, limit: ITEMS_A_PAGE };
   const pages = usePages((cursor) => api.post(`${address}/review/items`, { ...body, cursor }));
+  const top = useRef(null);
+  useEffect(() => top.current?.focus(), [pages.data]);
   const list = ({ items, total, withheld }) => html`
-    <p class="muted small" role="status">
+    <p class="muted small list-top" ref=${top} tabindex="-1">
       ${total ? plural(total, "item") : "No items to show"}${withheld ? `. Hidden, as an answer is still due: ${withheld}.` : "."}
     </p>
     <ul class="plain">
@@ -56,7 +59,7 @@ function Opened({ view, wanted, question }) {
 }
 
 export function CodedItems(props) {
-  return html`<${Opening} action="Open the items"><${Opened} ...${props} /><//>`;
+  return html`<${Opening} action="Open the items" askedFor=${props.view === "cell"}><${Opened} ...${props} /><//>`;
 }
 
 function cellName({ human, machine }, question) {
@@ -72,4 +75,9 @@ export function CellDialog({ cell, question, onClose }) {
     <${Dialog} wide title=${cellName(cell, question)} onClose=${onClose}>
       <${CodedItems} view="cell" wanted=${cell} question=${question} />
     <//>`;
+}
+
+export function CellButton({ cell, question, children }) {
+  const dialog = (close) => html`<${CellDialog} cell=${cell} question=${question} onClose=${close} />`;
+  return html`<${DialogButton} look="small" dialog=${dialog}>${children}<//>`;
 }

@@ -22,8 +22,12 @@ export function Disagreement({ item, question, onDecide }) {
   const [note, setNote] = useState(item.note ?? "");
   const [choosing, setChoosing] = useState(false);
   const box = useRef(null);
-  const focusItem = () => box.current.focus();
-  useLayoutEffect(focusItem, []);
+  const focusItem = () => box.current.focus({ preventScroll: true });
+  useLayoutEffect(() => {
+    focusItem();
+    // After a long text the page may be scrolled past the start of this one.
+    if (box.current.getBoundingClientRect().top < 0) box.current.scrollIntoView();
+  }, []);
 
   const decided = item.adjudicated;
   const isOwn = decided !== null && !item.options.some((option) => same(option, decided));
@@ -49,11 +53,11 @@ export function Disagreement({ item, question, onDecide }) {
   return html`
     <div class="disagreement" ref=${box} tabindex="-1" role="group" aria-label="Disagreement on item ${item.item}">
       <${ItemText} item=${item} look="disputed" />
-      <div class="stack tight">
+      <div class="stack tight options">
         ${options.map(option)}
         <button type="button" class="option" onClick=${() => setChoosing(true)}><kbd aria-hidden="true">O</kbd>Another answer…</button>
         <${Input} quiet label="Note" placeholder="A note, saved with your decision (N)" value=${note} onChange=${setNote} onKeyDown=${leaveNote} />
-        ${decided !== null && html`<div><${Button} look="quiet small" onClick=${() => decide(null)}>Take the decision back<//></div>`}
+        ${decided !== null && html`<div class="flush"><${Button} look="quiet small" onClick=${() => decide(null)}>Take the decision back<//></div>`}
       </div>
       ${choosing && html`<${OtherAnswer} question=${question} onDecide=${decide} onClose=${() => setChoosing(false)} />`}
     </div>`;

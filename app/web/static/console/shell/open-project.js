@@ -53,7 +53,7 @@ export function OpenProject({ id, page, query }) {
   }
 
   // The sample, question and run in view follow the lead from page to page.
-  const { sample, question, run } = query;
+  const { sample, question, run } = pageNamed(page)?.ofSample ? query : { sample: query.sample };
   const link = (to, changes) => projectLink(id, to, { sample, question, run, ...changes });
   const context = { ...state.data, api, address, query, link, refresh: state.reload };
   const trail = state.data.project.name;

@@ -25,7 +25,7 @@ function NoSample() {
 }
 
 function Status({ sample, error }) {
-  if (error) return html`<${Badge} tone="warning" icon="warning">Not updating: no connection<//>`;
+  if (error) return html`<${Badge} tone="warning" icon="warning">Not updating<//>`;
   if (sample.imported) return html`<${Badge} icon="upload">Imported answers<//>`;
   if (sample.closed_at) return html`<${Badge} icon="check">Closed to coders<//>`;
   return html`<${Badge} tone="accent" icon="clock">Open, updating live<//>`;
@@ -47,29 +47,37 @@ function Choices({ page, sample, questions, asked }) {
       runOptions.length > 1 &&
       html`<${Select} key="run" label="Run" options=${runOptions} value=${asked.run} onChange=${choose("run")} />`,
   ];
-  return choices.some(Boolean) && html`<div class="choices">${choices}</div>`;
+  return html`<div class="scope">${choices}</div>`;
+}
+
+/** The question and run that the address asks for, or else the sample's own. */
+function inView(sample, codeframes, query) {
+  const questionsIn = (version) => (codeframes[version - 1] ?? codeframes.at(-1)).questions;
+  const questions = questionsIn(sample.codeframe_version);
+  const question = questions.some(({ id }) => id === query.question) ? query.question : sample.question;
+  return {
+    sample,
+    questions,
+    asked: { question, run: query.run ?? sample.run },
+    questionIn: (version) => questionsIn(version).find(({ id }) => id === question),
+  };
 }
 
 function WithSample({ page, id }) {
-  const { api, address: projectAddress, codeframes, query } = useProject();
+  const { api, address: projectAddress, codeframes, samples, query } = useProject();
   const address = projectAddress + path`/samples/${id}`;
   const live = useLive(address);
-
-  function inView(sample) {
-    const questionsIn = (version) => (codeframes[version - 1] ?? codeframes.at(-1)).questions;
-    const questions = questionsIn(sample.codeframe_version);
-    const question = questions.some(({ id }) => id === query.question) ? query.question : sample.question;
-    const asked = { question, run: query.run ?? sample.run };
-    const questionIn = (version) => questionsIn(version).find(({ id }) => id === question);
-    const scope = { api, address, sample, stamp: live.stamp, asked, questionIn, refresh: live.reload };
-    return html`
-      <${Choices} page=${page} sample=${sample} questions=${questions} asked=${asked} />
-      <${ScopeContext.Provider} value=${scope}><${page.view} key=${JSON.stringify([id, asked])} /><//>`;
-  }
-
+  // The list's entry keeps the menus in place, and the focus in them, while another sample loads.
+  const sample = live.data ?? samples.find((each) => each.id === id);
+  const view = sample && inView(sample, codeframes, query);
+  const scope = { ...view, api, address, stamp: live.stamp, refresh: live.reload };
   return html`
-    <${PageHead} title=${page.title}>${live.data && html`<${Status} sample=${live.data} error=${live.error} />`}<//>
-    <${Loaded} state=${live}>${inView}<//>`;
+    <${PageHead} title=${page.title} badge=${sample && html`<${Status} sample=${sample} error=${live.error} />`}>
+      ${view && html`<${Choices} page=${page} ...${view} />`}
+    <//>
+    <${ScopeContext.Provider} value=${scope}>
+      <${Loaded} state=${live.data && live.error?.temporary ? { data: live.data } : live}>${() => html`<${page.view} key=${JSON.stringify([id, view.asked])} />`}<//>
+    <//>`;
 }
 
 export function SamplePage({ page }) {

@@ -38,7 +38,7 @@ export function CodeframeStep({ start: { draft, slots }, report, onChange, onBac
     html`<div class="grid thirds"><${Select} label="Its machine labels" options=${sources} ...${bind("source")} /></div>`;
   const usesOf = ({ source }) => (source ? new Map(Object.entries(report.code_counts[source])) : undefined);
   const about = slots.length
-    ? "These are the codes that the machine used. Add any that it never gave, and define them as you did for the machine."
+    ? "These are what the machine said. Remove any that is no real code, add any that it never gave, and define them for your coders."
     : "List the codes that your coders choose from, or take them from a file.";
 
   return html`

@@ -33,7 +33,7 @@ function Names({ sample, members }) {
     members.invite(named.map((coder) => ({ ...coder, id: coder.id.trim(), role: "coder" })));
   const more = html`<${Button} look="quiet" icon="plus" onClick=${() => setCoders(withOneMore(coders))}>Another coder<//>`;
   return html`
-    <${Card} title="Who will code?" about="Only leads see these names. The annex uses pseudonyms.">
+    <${Card} title="Who will code?" about="Any names will do: the annex uses pseudonyms.">
       <${Form} submit="Make their links" disabled=${named.length === 0} onSubmit=${invite} beside=${more}>
         <div class="stack tight names">${coders.map(row)}</div>
         ${needed > 1 && html`<p class="muted small">The human benchmark needs at least ${needed} different coders.</p>`}

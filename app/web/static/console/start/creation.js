@@ -17,21 +17,25 @@ function freeId(name, projects) {
   return projects.some(({ id }) => id === stem) ? nextId(stem, projects) : stem;
 }
 
-async function ensureProject(api, name, questions, begun) {
-  const { projects } = await api.get("/api/projects");
-  if (!projects.some(({ id }) => id === begun)) {
+async function emptyProject(api, name, questions, projects, earlier) {
+  if (earlier?.item_count !== 0) {
     return (await api.post("/api/projects", { id: freeId(name, projects), name, questions })).id;
   }
-  await api.patch(path`/api/projects/${begun}`, { name });
-  await api.put(path`/api/projects/${begun}/codeframe`, { questions });
-  return begun;
+  await api.patch(path`/api/projects/${earlier.id}`, { name });
+  await api.put(path`/api/projects/${earlier.id}/codeframe`, { questions });
+  return earlier.id;
 }
 
 /** Returns the project's id, which `onBegun` is told as soon as the project exists. */
 export async function createProject(api, file, { about, choices, slots, draft, begun }, onBegun) {
   const { name, ...provenance } = about;
   const { questions } = fromDraft(draft);
-  const id = await ensureProject(api, name, questions, begun);
+  const { projects } = await api.get("/api/projects");
+  const earlier = projects.find(({ id }) => id === begun);
+  // An import is all or nothing, so an earlier try with items went through, and only its answer was lost.
+  if (earlier?.item_count > 0 && earlier.name === name) return begun;
+
+  const id = await emptyProject(api, name, questions, projects, earlier);
   onBegun(id);
 
   const labelled = draft.flatMap(({ source }, index) =>

@@ -14,7 +14,8 @@ function check(fields) {
 
 function summary({ added, unchanged, blank, labels }) {
   return [
-    `Found ${plural(added, "item")}, ${labels ? "with the machine’s labels" : "with no machine labels"}.`,
+    `Found ${plural(added, "item")}, ${labels ? "with the machine’s labels" : "and no machine labels"}.`,
+    !labels && "If a column holds them, pick it below.",
     blank > 0 && `Left out: ${plural(blank, "row")} with no text.`,
     unchanged > 0 && `Counted once: ${plural(unchanged, "repeated row")}.`,
   ]
@@ -25,7 +26,7 @@ function summary({ added, unchanged, blank, labels }) {
 function Example() {
   return html`
     <div class="example stack tight">
-      <p class="muted small">A sheet like this is all you need. Labels can also come later, from another file or a script.</p>
+      <p class="muted small">A sheet like this is all you need. The labels can also come later.</p>
       <table aria-label="An example sheet">
         <thead><tr><th>id</th><th>text</th><th>model’s code</th></tr></thead>
         <tbody>
@@ -55,9 +56,9 @@ export function FileStep({ start, file, onFile, onAbout, onSubmit }) {
         options=${(report, choices) => report.labels && html`<${BlankLabelsChoice} choices=${choices} />`}>
         ${(report, choices) => html`
           <${ItemColumns} report=${report} choices=${choices} />
-          <${FirstRows} report=${report} />
           <${LabelColumns} report=${report} choices=${choices} />
-          <p class="muted small">Labels are never shown beside their texts here, so you can still code blind yourself.</p>
+          <${FirstRows} report=${report} />
+          ${report.labels && html`<p class="muted small">The labels stay hidden here, so that you can still code blind yourself.</p>`}
           <hr />
           ${report.labels ? html`<${Provenance} bind=${bind}>${name}<//>` : html`<div class="grid">${name}</div>`}`}
       <//>

@@ -19,5 +19,6 @@ export function FinishStart() {
   return html`
     <${Step} name="Sample" title="Plan the sample"
       about="Your coders check a sample, without seeing the machine’s labels. These settings suit most studies." />
-    <${Planner} beside=${html`<${Button} look="quiet" href=${link("samples")}>Not now<//>`} />`;
+    <${Planner} beside=${html`<${Button} look="quiet" href=${link("samples")}>Not now<//>`} />
+    <p class="muted small">Want coders to practise first? <a href=${link("briefing")}>Set up a practice round</a> before you draw.</p>`;
 }

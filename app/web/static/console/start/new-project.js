@@ -28,9 +28,13 @@ export function NewProject() {
 
   function chooseFile(chosen) {
     setFile(chosen);
-    if (chosen.name === start.fileName) return;
+    if (chosen.name === start.fileName) {
+      // After a reload it is the same file. Otherwise it was mended, and its columns may have changed.
+      if (file) set({ choices: {} });
+      return;
+    }
     const name = chosen.name.replace(/\.[^.]+$/, "").replace(/[_-]+/g, " ");
-    set({ ...FRESH, fileName: chosen.name, about: { ...start.about, name } });
+    set({ fileName: chosen.name, choices: {}, about: { ...start.about, name } });
   }
 
   function confirmColumns({ report, choices }) {

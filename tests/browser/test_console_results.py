@@ -1,0 +1,213 @@
+"""The live view, and what a lead does with results."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.console import (
+    audited,
+    button,
+    conflating,
+    downloaded,
+    follow,
+    open_console,
+    press,
+    sees,
+    truth,
+    visit,
+)
+from tests.support.project import Project, ok, question
+
+TRUE = truth(60)
+MACHINE = conflating(TRUE)
+POLL_MS = 3000
+SET_HIDDEN = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture
+def coder(project):
+    project.draw_from(MACHINE, size=60, double_coded=0)
+    return project.coder()
+
+
+def with_clock(page):
+    page.clock.install()
+
+
+def poll_until(page, condition):
+    """Let polls come due at once, where a lead would wait."""
+    deadline = time.monotonic() + 15
+    while not condition():
+        assert time.monotonic() < deadline
+        page.clock.fast_forward(POLL_MS)
+        page.wait_for_timeout(50)
+
+
+def frozen(project):
+    return sum(detail["items"] for detail in audited(project, "opened_for_review"))
+
+
+def test_the_live_view_follows_the_answers_and_keeps_the_focus_and_the_place(project, coder, open_page):
+    coder.code(TRUE, most=30)
+    lead = open_console(open_page, project, prepare=with_clock)
+    cell = lead.locator(".chart-cell[data-human=price][data-machine=price]")
+    expect(lead.locator("svg.chart")).to_have_count(4)
+    cell.focus()
+    lead.keyboard.press("ArrowDown")
+    below = lead.locator(".chart-cell[data-human=service][data-machine=price]")
+    expect(below).to_be_focused()
+    place = below.bounding_box()["y"]
+
+    coder.code(TRUE, most=29)
+    poll_until(lead, lambda: int(cell.get_attribute("data-count")) >= 19)
+    expect(below).to_be_focused()
+    assert below.bounding_box()["y"] == pytest.approx(place, abs=2)
+    lead.keyboard.press("Enter")
+    sees(lead, "Coders said service, the machine price")
+
+
+def test_polls_carry_an_etag_stop_in_a_hidden_tab_and_outlast_an_outage(project, coder, open_page):
+    lead = open_console(open_page, project, prepare=with_clock)
+    sees(lead, "0 of 60 answers")
+    unchanged, asked = [], []
+    lead.on("response", lambda response: response.status == 304 and unchanged.append(response.url))
+    poll_until(lead, lambda: any("/agreement" in url for url in unchanged))
+
+    lead.evaluate(SET_HIDDEN, True)
+    lead.on("request", lambda request: asked.append(request.url))
+    coder.code(TRUE, most=3)
+    for _ in range(3):
+        lead.clock.fast_forward(POLL_MS)
+        lead.wait_for_timeout(50)
+    assert asked == []
+    lead.evaluate(SET_HIDDEN, False)
+    sees(lead, "3 of 60 answers")
+
+    lead.context.set_offline(True)
+    poll_until(lead, lead.get_by_text("Not updating").is_visible)
+    sees(lead, "3 of 60 answers")
+    lead.context.set_offline(False)
+    poll_until(lead, lead.get_by_text("Open, updating live").is_visible)
+
+
+@pytest.mark.parametrize(
+    ("labels", "answer", "next_step"),
+    [
+        (TRUE, "The machine’s labels pass", "Get the annex"),
+        (dict.fromkeys(TRUE, "price"), "The machine’s labels fall short", "See what went wrong"),
+    ],
+)
+def test_the_verdict_comes_in_plain_words_with_its_next_step(project, open_page, labels, answer, next_step):
+    project.draw_from(labels, method="census", double_coded=0)
+    project.coder().code(TRUE)
+    lead = open_console(open_page, project)
+    expect(lead.get_by_role("heading", name=answer)).to_be_visible()
+    expect(lead.get_by_role("link", name=next_step)).to_be_visible()
+
+
+def test_an_inconclusive_sample_is_topped_up_closed_and_reopened(project, open_page):
+    project.draw_from(TRUE, size=20, double_coded=0)
+    project.coder().code(TRUE)
+    lead = open_console(open_page, project)
+    sees(lead, "This sample cannot tell")
+    press(lead.get_by_role("region", name="The answer"), "Top up", "Draw more items")
+    sees(lead, "20 of 30 answers")
+    sees(lead, "Too early to say")
+    press(lead, "Close the sample")
+    sees(lead, "Still due: 10 answers")
+    press(lead, "Close it")
+    press(lead.get_by_role("region", name="The answer"), "Reopen the sample", "Reopen it")
+    sees(lead, "Open, updating live")
+    assert ok(project.get("/samples/s"))["progress"]["due"] == 10
+
+
+def test_review_freezes_only_what_it_shows_and_runs_by_keyboard(project, coder, open_page, axe):
+    coder.code(TRUE)
+    lead = open_console(open_page, project, "review")
+    sees(lead, "An item that you open is frozen")
+    assert frozen(project) == 0
+    press(lead, "Start reviewing")
+    text = lead.locator(".disputed")
+    first = text.inner_text()
+    assert frozen(project) == 1
+    axe(lead)
+
+    lead.keyboard.press("n")
+    lead.keyboard.type("1 of a kind")
+    lead.keyboard.press("Enter")
+    lead.keyboard.press("o")
+    lead.get_by_label("Your answer").select_option("other")
+    press(lead, "Decide")
+    expect(text).not_to_have_text(first)
+    assert frozen(project) == 2
+    (decided,) = ok(project.post("/samples/s/review/queue", adjudicated=True))["items"]
+    assert (decided["item"], decided["adjudicated"], decided["note"]) == (first, "other", "1 of a kind")
+
+    lead.keyboard.press("ArrowLeft")
+    expect(text).to_have_text(first)
+    press(lead, "Take the decision back")
+    sees(lead, "0 of 15 disagreements decided")
+
+
+def test_flagged_items_wait_until_no_answer_is_due(project, open_page):
+    project.draw_from({"item-1": "price"}, double_coded=1)
+    coder = project.coder()
+    ok(coder.answer(coder.next(), "other", flagged=True, note="Is this a joke?"))
+    lead = open_console(open_page, project, "review")
+    press(lead, "Flagged and skipped", "Open the items")
+    sees(lead, "an answer is still due: 1")
+    assert "joke" not in lead.content()
+    project.coder("coder-2").code(lambda _: "price")
+    press(lead, "To decide", "Flagged and skipped", "Open the items")
+    sees(lead, "Is this a joke?")
+
+
+def test_a_multiple_question_opens_its_items_code_by_code(server, open_page):
+    project = Project(server, question(kind="multiple"))
+    project.draw_from({"both": ["price"], "one": ["service"]}, double_coded=0)
+    project.coder().code({"both": ["price", "service"], "one": ["service"]})
+    lead = open_console(open_page, project)
+    lead.get_by_label("Code", exact=True).select_option("service")
+    press(lead, "The machine missed it", "Open the items")
+    expect(lead.locator(".said strong")).to_have_text(["price", "price + service"])
+
+
+def test_an_export_during_coding_warns_before_it_reveals(project, coder, open_page):
+    coder.code(TRUE, most=2)
+    lead = open_console(open_page, project, "exports")
+    lead.get_by_label("Format").select_option("CSV")
+    press(lead, "Export the ratings")
+    sees(lead, "This is logged as a reveal")
+    assert audited(project, "revealed") == []
+    assert "coder-1" in downloaded(lead, "Export, and log the reveal")[1]
+    follow(lead, "Audit log")
+    sees(lead, "Revealed labels or answers: ratings export of s")
+
+
+def test_a_fresh_sample_is_planned_by_precision_with_priorities_and_a_split(project, open_page):
+    codes = truth(900)
+    project.draw_from(conflating(codes), size=30)
+    project.add_run(codes, id="run-2", model="model-2")
+    lead = open_console(open_page, project, "comparison")
+    follow(lead, "Draw a fresh sample for it")
+    press(lead, "By precision")
+    lead.get_by_label("Wanted precision").fill("0.08")
+    lead.get_by_label("Codes that matter").select_option("other")
+    lead.get_by_label("Draw more where this run disagrees").select_option("run-1")
+    lead.get_by_label("Threshold").fill("0.8")
+    expect(button(lead, "Draw the sample")).to_be_enabled()
+    lead.keyboard.press("Enter")
+    press(lead, "Draw the sample")
+    sees(lead, "Above your threshold of 0.80?")
+
+    design = {"run": "run-2", "priority": ["other"], "split_by_run": "run-1"}
+    plan, drawn = ok(project.post("/plan", half_width=0.08, **design)), ok(project.get("/samples/sample-1"))
+    sizes = [{stratum["id"]: stratum["size"] for stratum in each["strata"]} for each in (plan, drawn)]
+    assert sizes[0] == sizes[1]
+    visit(lead, project, "overview?sample=s&run=run-2")
+    sees(lead, "Waiting for the first answers")
+    sees(lead, "may have been tuned to this sample")
