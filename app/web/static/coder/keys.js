@@ -24,7 +24,7 @@ function shortcut(event) {
   const { key, target } = event;
   if (isComposing(event) || event.ctrlKey || event.metaKey) return undefined;
   const inSearch = target.matches("[role=combobox]");
-  if (!inSearch && target.matches("input, textarea")) return undefined;
+  if (!inSearch && target.matches("input, select, textarea")) return undefined;
   if (event.altKey) return letter(event);
   if (inSearch && target.value) return WHILE_SEARCHING.has(key) ? key : undefined;
   if (inSearch) return key === "Backspace" ? undefined : (digit(event) ?? (letter(event) ? undefined : key));
