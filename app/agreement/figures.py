@@ -53,12 +53,13 @@ def sample_figures(study: Study, options: Options, *, run: str | None) -> Sample
         left_out_share=round(compared.left_out, DECIMALS),
     )
     main = figures.machine_human if machine else figures.human_human
-    headline = getattr(main, figures.coefficient)
-    name = "alpha" if study.scale == "multiple" else "kappa"
+    name, corrected = (
+        ("alpha", main.krippendorff_alpha) if study.scale == "multiple" else ("kappa", main.cohen_kappa)
+    )
     figures.warnings = [
-        *warnings.few_items(headline.n),
+        *warnings.few_items(corrected.n),
         *_benchmark_warnings(sample),
-        *warnings.skewed_codes(main.raw_agreement, headline, name, main.gwet_ac1),
+        *warnings.skewed_codes(main.raw_agreement, corrected, name, main.gwet_ac1),
         *warnings.empty_strata(compared, [stratum.id for stratum in study.strata]),
         *_unusable_item_warnings(figures),
         *warnings.unlisted_pairs(len(pairs), len(sample.coders), most),

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Annotated, Any, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import ConfigDict, Field, PrivateAttr, WithJsonSchema, model_validator
 
 from app.agreement.estimates import Options
+from app.fields import Body
 from app.stats.frame import MISSING, Frame
 from app.stats.panel import Panel
 from app.stats.ratings import Ratings
@@ -27,6 +28,8 @@ MAX_VALUE_PAIRS = 5_000_000
 MAX_PERCENTILE_ITEMS = 20_000
 MAX_NUMBER = 1e100
 
+NOT_A_CODE = "A code is a string or a number. Write true and false as 1 and 0, or as words in quotes."
+
 Code = str | int | float
 CODE_SCHEMA = {"type": ["string", "number"]}
 RATING_SCHEMA = {"anyOf": [CODE_SCHEMA, {"type": "array", "items": CODE_SCHEMA}, {"type": "null"}]}
@@ -35,11 +38,10 @@ RawCode = Annotated[Any, WithJsonSchema(CODE_SCHEMA)]
 RawRating = Annotated[Any, WithJsonSchema(RATING_SCHEMA)]
 
 
-class RatingsIn(Options):
+class RatingsIn(Options, Body):
     """Ratings that already exist. The number 1 and the string "1" are the same code."""
 
     model_config = ConfigDict(
-        extra="forbid",
         json_schema_extra={
             "examples": [{"raters": ["model", "coder-1"], "ratings": [["a", "a"], ["b", "b"], ["a", "b"]]}]
         },
@@ -47,7 +49,9 @@ class RatingsIn(Options):
 
     raters: list[str] = Field(min_length=2, max_length=MAX_RATERS)
     ratings: list[list[RawRating]] = Field(
-        max_length=MAX_ITEMS, description="A row for each item and a column for each rater; null is missing."
+        max_length=MAX_ITEMS,
+        fail_fast=True,
+        description="A row for each item and a column for each rater; null is missing.",
     )
     codes: list[RawCode] | None = Field(
         None, min_length=1, max_length=MAX_CODES, description="In order. By default, those that occur."
@@ -55,9 +59,11 @@ class RatingsIn(Options):
     scale: Scale = "nominal"
     strata: list[RawCode] | None = Field(None, description="Each item's stratum. Needs `population`.")
     population: dict[str, Annotated[float, Field(ge=0, le=MAX_NUMBER)]] | None = Field(
-        None, max_length=MAX_STRATA, description="Each stratum's size in the population."
+        None, max_length=MAX_STRATA, fail_fast=True, description="Each stratum's size in the population."
     )
-    nets: dict[str, str] | None = Field(None, description="The net of each code that has one.")
+    nets: dict[str, str] | None = Field(
+        None, fail_fast=True, description="The net of each code that has one."
+    )
 
     _panel: Panel = PrivateAttr()
     _spelling: dict[str, Code] = PrivateAttr()
@@ -243,9 +249,6 @@ class RatingsIn(Options):
         self._refuse(lambda cell: any(map(is_bad, cell)) if type(cell) is list else is_bad(cell), mend)
 
 
-NOT_A_CODE = "A code is a string or a number. Write true and false as 1 and 0, or as words in quotes."
-
-
 def _text(code: Code) -> str:
     return str(int(code)) if isinstance(code, float) and code.is_integer() else str(code)
 
@@ -263,7 +266,7 @@ def _shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:60]}…"
 
 
-def _refuse_repeats(field: str, names: Iterable[Hashable] | Sequence[str]) -> None:
+def _refuse_repeats(field: str, names: Iterable[str]) -> None:
     for name, times in Counter(names).items():
         if times > 1:
             raise ValueError(f"{field} has {_shown(name)} {times} times. List each once.")

@@ -12,6 +12,8 @@ from app.stats.panel import Panel, listed_pairs
 MAX_CODE_ROWS = 20_000
 """Listed pairs × codes, which bounds the size of a response."""
 
+MISSING_MARKS = {"na", "n/a", "nan", "null", "-", "–", "?", "."}
+
 
 def ratings_agreement(request: RatingsIn) -> RatingsAgreement:
     panel = request.panel
@@ -26,15 +28,16 @@ def ratings_agreement(request: RatingsIn) -> RatingsAgreement:
         netted = panel.netted(request.nets)
         nets = _level(netted, estimator, pairs, {net: net for net in netted.frame.codes if codes})
     overall = level.all_raters
+    # Where alpha weighs distances, a low one need not come from a dominant code.
+    unordered = request.scale in ("nominal", "multiple")
+    name, corrected = ("alpha", overall.krippendorff_alpha) if unordered else ("kappa", overall.fleiss_kappa)
     return RatingsAgreement(
         **dict(level),
         nets=nets,
         method=method(request, stratified=len(panel.strata.population) > 1),
         warnings=[
             *warnings.few_items(overall.raw_agreement.n),
-            *warnings.skewed_codes(
-                overall.raw_agreement, overall.krippendorff_alpha, "alpha", overall.gwet_ac1
-            ),
+            *warnings.skewed_codes(overall.raw_agreement, corrected, name, overall.gwet_ac1),
             *warnings.empty_strata(panel.all_raters.weights, sorted(request.population or [""])),
             *warnings.unlisted_pairs(len(pairs), len(panel.raters), most),
             *_code_warnings(request),
@@ -65,6 +68,9 @@ def _pair(panel: Panel, estimator: Estimator, one: int, other: int, codes: Mappi
 def _code_warnings(request: RatingsIn) -> Iterator[str]:
     if len(request.spelling) > MAX_CODES:
         yield f"There are over {MAX_CODES:,} different values, so the pairs have no figures for each value."
+    marks = [code for code in request.spelling if code.casefold() in MISSING_MARKS]
+    if marks and not request.codes:
+        yield f"{marks[0]!r} is scored as a code. If it marks a missing rating, send null in its place."
     if request.scale == "ordinal" and not request.codes and request.spelling:
         yield (
             "No codes were given, so the scale is the numbers that occur, one step apart. "

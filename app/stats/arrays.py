@@ -11,6 +11,8 @@ Draws = NDArray[np.uint8]
 
 TINY = 1e-13
 """A weighted share below this is rounding error."""
+DENSE = 30_000
+"""A table with up to this many cells is quicker to fill in than to store as sparse."""
 
 
 def sum_by(index: Ints, amounts: Floats, size: int) -> Floats:
@@ -22,9 +24,12 @@ def weighted_totals(weights: Floats, item: Ints, column: Ints, amounts: Floats, 
     """Column totals of a sparse items × columns table, for one vector of item weights or a row of each."""
     if weights.ndim == 1:
         return sum_by(column, weights[item] * amounts, size)
+    items = weights.shape[1]
+    if items * size <= DENSE:
+        return weights @ sum_by(item * size + column, amounts, items * size).reshape(items, size)
     from scipy.sparse import csr_array  # Slow to import, and only the bootstrap needs it.
 
-    return np.asarray(weights @ csr_array((amounts, (item, column)), shape=(weights.shape[1], size)))
+    return np.asarray(weights @ csr_array((amounts, (item, column)), shape=(items, size)))
 
 
 def divide(top: Floats | float, bottom: Floats | float, otherwise: float = 0.0) -> Floats:

@@ -8,7 +8,7 @@ from app.stats.arrays import Draws, Floats, Ints
 from app.stats.ratings import Ratings
 
 REPLICATES = 2000
-BLOCK = 100_000
+BLOCK = 200_000
 """Weights computed at a time, so that memory does not grow with items × replicates."""
 
 
@@ -32,10 +32,14 @@ class Bootstrap:
         return np.concatenate([figures(block) for block in _blocks(self.draws, self.draws.shape[1])])
 
 
-def percentiles(replicates: Floats, value: Floats, tail: float) -> tuple[Floats, Floats]:
+def percentiles(replicates: Floats, tail: float) -> tuple[Floats, Floats]:
     """Replicates in which a figure is undefined are left out."""
-    replicates = np.where(np.isnan(replicates).all(axis=0), np.nan_to_num(value), replicates)
-    low, high = np.nanquantile(replicates, [tail, 1 - tail], axis=0)
+    # As np.nanquantile, which takes the figures one at a time and warns of those that are never defined.
+    ordered = np.sort(replicates, axis=0)
+    last = np.maximum((~np.isnan(ordered)).sum(axis=0) - 1, 0)
+    place = np.multiply.outer([tail, 1 - tail], last)
+    below, above = (np.take_along_axis(ordered, to(place).astype(np.intp), 0) for to in (np.floor, np.ceil))
+    low, high = below + (above - below) * (place % 1)
     return low, high
 
 

@@ -89,8 +89,12 @@ class Coefficient:
         from_second = (chance.distance or distance).from_margin(second)
         from_first = from_second if chance.pooled else (chance.distance or distance).from_margin(first)
         observed, expected = float(weights.shares @ apart), float(self._expected(first, from_second))
-        by_chance = chance.factor * pairs.item_means(from_second[pairs.first] + from_first[pairs.second])
-        by_chance += expected - chance.weights.shares @ by_chance
+        # E is bilinear in the margins, so an item counts in it through each of its two sides.
+        level = 2 * chance.constant - expected
+        by_chance = level + chance.factor * pairs.item_means(
+            from_second[pairs.first] + from_first[pairs.second]
+        )
+        if_unanimous = np.maximum(level + chance.factor * (from_second + from_first), 0)
 
         of_observed, of_expected = weights.residuals(apart), chance.weights.residuals(by_chance)
         moments = Moments(
@@ -101,9 +105,14 @@ class Coefficient:
             of_expected @ of_expected,
             self._slope(expected),
             worse=Step(weights.heavy * _next_distance(apart[weights.used]), 0.0),
-            better=Step(0.0, _typical(weights.shares * np.maximum(by_chance, 0))),
+            better=Step(0.0, self._next_agreement(if_unanimous, first + second)),
         )
         return Linearised(moments, divide(of_expected * observed - of_observed * expected, expected**2))
+
+    def _next_agreement(self, gain: Floats, margin: Floats) -> float:
+        """What an unseen agreement would add to E: a typical weight × gain, over the values given."""
+        squares = np.add(*self.pairs.margins(self.chance.weights.shares**2, self.values))
+        return float(divide(squares @ gain**2, margin @ gain))
 
     def _margins(self, shares: Floats) -> tuple[Floats, Floats]:
         first, second = self.pairs.margins(shares, self.values)
@@ -120,15 +129,10 @@ class Coefficient:
         return 0.5 if self.distance.graded else min(max(expected, 1 - expected), 1.0)
 
 
-def _typical(amounts: Floats) -> float:
-    """The size of the amounts that make up most of their sum."""
-    return float(divide(amounts @ amounts, amounts.sum()))
-
-
 def _next_distance(apart: Floats) -> float:
     """How far apart an unseen disagreement would be: like those seen, or the greatest while they are few."""
-    seen = np.count_nonzero(apart)
-    return float((seen * _typical(apart) + 1) / (seen + 1))
+    seen, typical = np.count_nonzero(apart), divide(apart**2 @ apart, apart @ apart)
+    return float((seen * typical + 2) / (seen + 2))
 
 
 @dataclass(frozen=True)

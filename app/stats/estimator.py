@@ -73,7 +73,7 @@ class Estimator:
             replicates = self.bootstrap.replicate(
                 lambda draws: value_of(*first.parts(draws)) - value_of(*second.parts(draws))
             )
-            low, high = percentiles(replicates, value, self.tail)
+            low, high = percentiles(replicates, self.tail)
         else:
             first_value, first_low, first_high = self._estimate(first)
             second_value, second_low, second_high = self._estimate(second)
@@ -104,13 +104,13 @@ class Estimator:
         value = value_of(moments.observed, moments.expected)
         if self.bootstrap:
             replicates = self.bootstrap.replicate(lambda draws: value_of(*source.parts(draws)))
-            return _tidy(value, *percentiles(replicates, value, self.tail))
+            return _tidy(value, *percentiles(replicates, self.tail))
         return _tidy(value, *bounds(moments, self.tail))
 
 
 def _tidy(value: Floats, low: Floats, high: Floats) -> Floats:
     # Adding zero turns −0.0 into 0.0.
-    return np.asarray(np.round([value, np.minimum(low, value), np.maximum(high, value)], DECIMALS) + 0.0)
+    return np.asarray(np.round([value, np.fmin(low, value), np.fmax(high, value)], DECIMALS) + 0.0)
 
 
 def _figure(estimate: list[float], n: int, reason: str) -> Figure:

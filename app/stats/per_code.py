@@ -42,9 +42,9 @@ class Tally:
 
     @cached_property
     def covariance(self) -> Floats:
-        """The stratified covariance of the totals, as in `Weights.residuals`: kinds × kinds × codes."""
+        """The stratified covariance of the totals: kinds × kinds × codes."""
         sizes, kinds = self.weights.group_sizes, len(self.amounts)
-        inflated = self._weighted * self.weights.inflation[self.weights.group[self.item]]
+        inflated = self._weighted * (sizes / np.maximum(sizes - 1, 1))[self.weights.group[self.item]]
         covariance = np.empty((kinds, kinds, self.codes))
         centring = (sizes > 1) / np.maximum(sizes - 1, 1)
         for one, other in combinations_with_replacement(range(kinds), 2):
@@ -106,11 +106,10 @@ class CodeAgreement:
 
         slope = np.ones_like(expected)
         slope[-1] = np.maximum(expected[-1], 1 - expected[-1])
-        worse, better = self._steps(totals)
         variances = covariance[0, 0], covariance[0, 1], covariance[1, 1]
-        return Moments(observed, expected, *variances, slope, Step(worse, 0.0), Step(0.0, better))
+        return Moments(observed, expected, *variances, slope, *self._steps(totals))
 
-    def _steps(self, totals: Floats) -> tuple[Floats, Floats]:
+    def _steps(self, totals: Floats) -> tuple[Step, Step]:
         """What an unseen error and an unseen hit would weigh, given the strata in which each can occur."""
         tally, pairs = self.tally, self.comparison.pairs
         hits, misses, alarms, _ = tally.amounts
@@ -123,7 +122,15 @@ class CodeAgreement:
         error = np.maximum(miss, alarm)
         share = totals[0] + (totals[1] + totals[2]) / 2
         agreement = 2 * np.maximum(hit * (1 - share) ** 2, neither * share**2)
-        return np.array([miss, alarm, error, error]), np.array([hit, hit, 2 * hit, agreement])
+        nothing = np.zeros((4, tally.codes))
+        worse = np.array([[miss, alarm, error, error], nothing])
+        better = np.array([nothing, [hit, hit, 2 * hit, agreement]])
+        if first_fixed or second_fixed:
+            # The strata fix how often that side gives the code, so a new item takes its weight from the rest.
+            figure, errors = (1, totals[2]) if first_fixed else (0, totals[1])
+            shift = np.array([[1], [-1]]) * hit / (totals[0] + errors + hit)
+            worse[:, figure], better[:, figure] = shift * totals[0], -shift * errors
+        return Step(*worse), Step(*better)
 
     def _heavy_with_and_without(self, present: Floats) -> tuple[Floats, Floats]:
         """`Weights.heavy` among the items that have each code, and among the rest."""

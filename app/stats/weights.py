@@ -54,11 +54,6 @@ class Weights:
         squares = self.shares**2
         return float(divide(squares @ self.shares, squares.sum()))
 
-    @cached_property
-    def inflation(self) -> Floats:
-        """For each group, n / (n − 1)."""
-        return self.group_sizes / np.maximum(self.group_sizes - 1, 1)
-
     def resampled(self, draws: Draws) -> Floats:
         """The shares in each bootstrap replicate."""
         return self._normalised(self._scale(draws * self.base))
@@ -66,13 +61,16 @@ class Weights:
     def residuals(self, values: Floats) -> Floats:
         """Each item's part in the error of the weighted mean of `values`.
 
-        Their sum of squares is the stratified variance, with no finite-population correction. A group of
-        one item has no spread of its own, so it is compared with the whole sample, which errs wide.
+        Their sum of squares is the stratified variance, with no finite-population correction. Two items
+        often agree by luck, and one has no spread at all, so each group also keeps one item's worth of
+        its distance from the whole sample's mean. That is unbiased if the groups are alike, errs wide
+        if they are not, and fades as they grow.
         """
+        sizes = np.maximum(self.group_sizes, 1)
         error = self.shares * (values - self.shares @ values)
-        of_group = sum_by(self.group, error, len(self.population)) * (self.group_sizes > 1)
+        of_group = sum_by(self.group, error, len(sizes)) * (1 - sizes**-0.5)
         error -= self._scaled * divide(of_group, self.population)[self.group]
-        return np.asarray(error * np.sqrt(self.inflation)[self.group])
+        return np.asarray(error * np.sqrt(sizes / (sizes - 1 + 1 / sizes))[self.group])
 
     @cached_property
     def _scaled(self) -> Floats:

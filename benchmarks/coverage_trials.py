@@ -1,0 +1,124 @@
+"""Repeated samples from one cell's population, and the intervals that they give."""
+
+import zlib
+from functools import cached_property
+
+import numpy as np
+
+from app.stats.design import sampling
+from app.stats.design.shares import apportion
+from app.stats.estimator import Estimator
+from app.stats.frame import MISSING, Frame
+from app.stats.per_code import Prevalence
+from app.stats.ratings import Ratings
+from app.stats.sample import Sample, headline_coefficient
+from app.stats.study import INVALID
+from app.stats.weights import Strata
+from benchmarks.coverage_cells import population
+
+DOUBLE_CODED = 0.3
+REPLICATES = 500
+TARGETS = ("kappa", "alpha", "Fleiss", "gap", "recall")
+FIGURES = (*TARGETS, "precision", "share", "benchmark", "raw")
+
+
+class Trials:
+    def __init__(self, cell, pandalm=None):
+        self.cell = cell
+        self.seed = zlib.crc32(str(cell).encode())
+        rng = np.random.default_rng(self.seed)
+        codes, raters = population(cell, pandalm, rng)
+        self.frame = Frame(cell.scale, codes, set().union(*raters))
+        stratifier, self.machine, *humans = map(self.frame.encode, raters)
+        self.humans = np.transpose(humans)
+        self.rarest = int(np.bincount(self.frame.codes_in(humans[0])[1]).argmin())
+        self._plan(stratifier, rng)
+
+    def _plan(self, labels, rng):
+        """Take the strata, their sizes and the pools of double-coded items from the product's own draw."""
+        cell, values = self.cell, [*self.frame.values, INVALID]
+        frame = sampling.Frame(
+            scale=cell.scale, codes=self.frame.codes, values=values, label=labels, size=len(labels)
+        )
+        method = "simple" if cell.allocation == "simple" else "stratified"
+        request = sampling.Request(size=cell.n, double_coded=round(DOUBLE_CODED * cell.n), method=method)
+        drawn = sampling.draw(frame, request, rng)
+        members = [
+            np.append(each.reserve, drawn.items[drawn.stratum == number])
+            for number, each in enumerate(drawn.strata)
+        ]
+        counts = np.array([len(each) for each in members])
+        self.members, self.starts = np.concatenate(members), np.cumsum(counts) - counts
+        pool, sizes = np.array([each.pool for each in drawn.strata]), np.bincount(drawn.stratum)
+        self.doubles = np.bincount(pool[drawn.stratum[drawn.double]])
+        if cell.allocation == "equal":
+            sizes = apportion(cell.n, np.ones(len(sizes)), np.zeros_like(sizes), counts)
+            in_pool = np.bincount(pool, sizes).astype(np.intp)
+            self.doubles = apportion(request.double_coded, in_pool, np.minimum(in_pool, 2), in_pool)
+        self.strata = Strata(np.repeat(np.arange(len(sizes)), sizes), counts.astype(float), pool, sizes)
+
+    def samples(self, trials):
+        """Items are drawn with replacement, because the subject is the coding process."""
+        rng = np.random.default_rng([self.seed, 1])
+        stratum = self.strata.stratum
+        coded = int(self.cell.twist[:2]) / 100 if self.cell.twist.endswith("coded") else 1
+        for _ in range(trials):
+            items = self.members[self.starts[stratum] + rng.integers(self.strata.population[stratum])]
+            answers = self.humans[items]
+            answers[~sampling.choose_doubles(self.strata.pool[stratum], self.doubles, rng), 1] = MISSING
+            answers[rng.permutation(len(items))[round(coded * len(items)) :]] = MISSING
+            # The two coders take turns at the items that only one of them sees.
+            swap = (answers[:, 1] == MISSING) & (rng.random(len(items)) < 0.5)
+            answers[swap] = answers[swap, ::-1]
+            yield self._sample(self.strata, self.machine[items], answers)
+
+    def _sample(self, strata, machine, answers):
+        uncodable = np.zeros(len(machine), dtype=bool)
+        return Sample(
+            self.frame, strata, machine, Ratings.from_table(answers), ["coder-1", "coder-2"], uncodable
+        )
+
+    @cached_property
+    def truth(self):
+        """The population's own figures. Fleiss' kappa is for a population double-coded as the sample is."""
+        copies = 10
+        answers = np.tile(self.humans, (copies, 1))
+        row = np.arange(len(answers))
+        single = row[row >= DOUBLE_CODED * len(row)]
+        answers[single, single % 2] = MISSING
+        strata = Strata.separate(np.zeros(len(answers), dtype=np.intp), np.ones(1))
+        census = self._sample(strata, np.tile(self.machine, copies), answers)
+        return self.figures(census, Estimator())[:, 0]
+
+    def figures(self, sample, estimator):
+        """FIGURES × (value, low, high), with NaN where a figure is undefined."""
+        headline = headline_coefficient(self.cell.scale)
+        machine, humans = sample.machine_human, sample.human_human
+        kappa = estimator.figure(
+            machine, "quadratic_kappa" if self.cell.scale == "ordinal" else "cohen_kappa"
+        )
+        codes = estimator.per_code(machine)
+        shares = Prevalence(self.frame, sample.humans, machine.weights)
+        figures = [
+            codes["cohen_kappa"][self.rarest] if self.cell.scale == "multiple" else kappa,
+            estimator.figure(machine, "krippendorff_alpha"),
+            estimator.figure(sample.all_raters, "fleiss_kappa"),
+            estimator.difference(machine, humans, headline),
+            codes["recall"][self.rarest],
+            codes["precision"][self.rarest],
+            estimator.prevalence(shares, lacking="")[self.rarest],
+            estimator.figure(humans, headline),
+            estimator.figure(humans, "raw_agreement"),
+        ]
+        return np.array([figure[:3] for figure in figures], dtype=float)
+
+    def run(self, trials, *, percentile=False):
+        """Each figure's coverage and mean width, over the trials in which it is defined."""
+        results = [
+            self.figures(sample, Estimator(bootstrap=sample.bootstrap(REPLICATES) if percentile else None))
+            for sample in self.samples(trials)
+        ]
+        _, low, high = np.moveaxis(results, -1, 0)
+        defined = np.ma.masked_equal((~np.isnan(low)).sum(axis=0), 0)
+        covered = ((low <= self.truth) & (self.truth <= high)).sum(axis=0)
+        return (covered / defined).filled(np.nan), (np.nansum(high - low, axis=0) / defined).filled(np.nan)

@@ -1,0 +1,140 @@
+"""The statistics' speed and memory, beside scipy.stats.bootstrap on one vectorised kappa.
+
+python -m benchmarks.stats_speed
+"""
+
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import orjson
+from scipy.stats import bootstrap
+
+from app.agreement.figures import sample_figures
+from app.agreement.schemas import Options, RatingsIn
+from app.agreement.stateless import ratings_agreement
+from app.stats.estimator import Estimator
+from app.stats.frame import Frame
+from app.stats.panel import Panel
+from app.stats.ratings import Ratings
+from app.stats.study import Answer, Stratum, Study
+from app.stats.weights import Strata
+
+CODES = 12
+RNG = np.random.default_rng(0)
+
+
+def seconds(job, repeats=5):
+    """The least CPU time, which other work on the machine disturbs least."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def megabytes(job):
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def noisy(items, raters, codes):
+    truth, guesses = RNG.integers(codes, size=(items, 1)), RNG.integers(codes, size=(items, raters))
+    return np.where(RNG.random(guesses.shape) < 0.85, truth, guesses)
+
+
+def scipy_kappa(table):
+    """Each item is its cell of the confusion matrix, so that a batch of replicates is one bincount."""
+
+    def kappa(cells, axis):
+        batch = np.atleast_2d(cells)
+        offsets = CODES**2 * np.arange(len(batch))[:, None]
+        counts = np.bincount((batch + offsets).ravel(), minlength=len(batch) * CODES**2)
+        shares = counts.reshape(-1, CODES, CODES) / cells.shape[axis]
+        chance = (shares.sum(axis=1) * shares.sum(axis=2)).sum(axis=1)
+        return ((shares.trace(axis1=1, axis2=2) - chance) / (1 - chance)).reshape(cells.shape[:-1])
+
+    cells = table[:, 0] * CODES + table[:, 1]
+    batch = max(1, 1_000_000 // len(cells))
+    return bootstrap((cells,), kappa, n_resamples=2000, batch=batch, method="percentile", vectorized=True)
+
+
+def our_kappa(table):
+    strata = Strata.separate(np.zeros(len(table), dtype=np.intp), np.ones(1))
+    frame = Frame("nominal", [str(code) for code in range(CODES)])
+    panel = Panel(frame, strata, Ratings.from_table(table), ["a", "b"])
+    return Estimator().figure(panel.pair(0, 1), "cohen_kappa")
+
+
+def stateless(ratings, **fields):
+    """From the request's bytes to the response's."""
+    raters = [f"rater-{number}" for number in range(len(ratings[0]))]
+    body = orjson.dumps({"raters": raters, "ratings": ratings, **fields})
+    return lambda: ratings_agreement(RatingsIn.model_validate(orjson.loads(body))).model_dump_json()
+
+
+def named(table):
+    return np.char.add("code-", table.astype(str)).tolist()
+
+
+def sets_of_codes(items, codes):
+    truth = RNG.random((items, 1, codes)) < 0.5 / np.arange(1, codes + 1) ** 1.3
+    given = truth ^ (RNG.random((items, 3, codes)) < 0.005)
+    return [[np.flatnonzero(holds).tolist() for holds in row] for row in given]
+
+
+def sample(items, codes):
+    """Three coders in rotation, with 30% of the items double-coded."""
+    table = noisy(items, 3, codes)
+    names, labels = named(np.arange(codes)), named(table)
+    study = Study(
+        scale="nominal",
+        codes=names,
+        strata=[Stratum(name, items * (number + 1), number) for number, name in enumerate(names)],
+        stratum=table[:, 0].tolist(),
+        machine=[row[0] for row in labels],
+        answers=[
+            Answer(item, f"coder-{(item + turn) % 3}", row[turn])
+            for item, row in enumerate(labels)
+            for turn in ((1, 2) if item % 10 < 3 else (1,))
+        ],
+    )
+    return lambda: sample_figures(study, Options(), run="model").model_dump_json()
+
+
+def main():
+    print("| Job | Blindpair | SciPy, one kappa | Ratio |\n|---|---|---|---|")
+    peer = {}
+
+    def compare(name, job, items):
+        ours = seconds(job)
+        print(f"| {name} | {ours * 1e3:.1f} ms | {peer[items] * 1e3:.0f} ms | {peer[items] / ours:.0f} |")
+
+    for items in (400, 10_000, 100_000):
+        table = noisy(items, 2, CODES)
+        peer[items] = seconds(partial(scipy_kappa, table), repeats=3)
+        compare(f"One kappa, {items:,} items", partial(our_kappa, table), items)
+    whole = stateless(named(noisy(10_000, 3, CODES)))
+    compare("Stateless response, 10,000 items × 3 raters × 12 codes", whole, 10_000)
+
+    sets = sets_of_codes(5_000, 28)
+    distinct = len({tuple(value) for row in sets for value in row})
+    jobs = {
+        "A sample's figures, 400 items": sample(400, CODES),
+        "A sample's figures, 10,000 items": sample(10_000, CODES),
+        "A sample's figures, 5,000 items × 500 codes": sample(5_000, 500),
+        "Stateless, 100,000 items × 5 raters × 50 codes": stateless(named(noisy(100_000, 5, 50))),
+        f"Stateless, 5,000 items × 3 raters, {distinct} sets of 28 codes": stateless(sets, scale="multiple"),
+    }
+    print("\n| Job | Time | Peak memory allocated |\n|---|---|---|")
+    for name, job in jobs.items():
+        print(f"| {name} | {seconds(job, repeats=3) * 1e3:.0f} ms | {megabytes(job):.0f} MB |")
+
+
+if __name__ == "__main__":
+    main()
