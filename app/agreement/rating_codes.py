@@ -8,7 +8,7 @@ from app.projects.matching import commonest_spellings, fold
 from app.stats.study import Scale
 from app.tabular.cells import as_number, is_missing
 from app.tabular.errors import FileError, listing
-from app.tabular.multicode import find_delimiter, split_codes, split_known_codes
+from app.tabular.multicode import NO_CODES, find_delimiter, split_codes, split_known_codes
 from app.tabular.ratings import Rating
 
 Cell = str | float | list[str] | None
@@ -28,9 +28,7 @@ def read_codes(
     cells = Counter(rating.said for rating in ratings if isinstance(rating.said, str))
     declared = {fold(code): code for code in codes} | {code: code for code in codes}
     if scale is None:
-        listed = any(
-            "|" in cell or (cell[0], cell[-1]) == ("[", "]") for cell in cells if cell not in declared
-        )
+        listed = _look_like_lists([cell for cell in cells if cell not in declared and not is_missing(cell)])
         scale = "multiple" if listed or any(isinstance(each.said, list) for each in ratings) else "nominal"
     delimiter = find_delimiter(cells)
     absent = {fold(word) for word in missing}
@@ -69,6 +67,12 @@ def read_codes(
     if scale == "ordinal" and not codes:
         codes = _order(sorted({str(code) for code in meaning.values()}))
     return scale, list(codes), values
+
+
+def _look_like_lists(cells: list[str]) -> bool:
+    """Brackets make a list only where every cell has them: a lone `[unclear]` is a code."""
+    bracketed = bool(cells) and all((cell[0], cell[-1]) == ("[", "]") for cell in cells)
+    return bracketed or NO_CODES in cells or any("|" in cell for cell in cells)
 
 
 def _order(used: list[str]) -> list[str]:

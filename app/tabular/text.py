@@ -13,7 +13,7 @@ def detect_encoding(data: bytes) -> str:
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data),
-        prefer_superset=True,
+        prefer_superset=False,
         compat_names=False,
     )
     return found["encoding"] or "utf-8"

@@ -149,3 +149,11 @@ def test_real_rating_files_give_their_known_alpha(shared, name, options, questio
     request = dict(read_ratings(data, "labels.csv", FileOptions(**options)))[question]
     assert len(request.raters) == raters
     assert ratings_agreement(request).all_raters.krippendorff_alpha.value == pytest.approx(alpha, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [("a,b\nx,x\ny,[unclear]\nx,y\ny,y\n", "nominal"), ("a,b\n[x],[x]\n[y],[x]\n", "multiple")],
+)
+def test_one_bracketed_code_does_not_make_every_answer_a_list(text, scale):
+    assert read(text).scale == scale
