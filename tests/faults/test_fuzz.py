@@ -69,7 +69,8 @@ class Target:
         case.path_parameters = self.ground(case.path_parameters, rng)
         case.query, case.body = self.ground(case.query, rng), self.ground(case.body, rng)
         token = self.coder.token if case.path.startswith("/api/coding") else ADMIN_TOKEN
-        return case.call_and_validate(headers={"Authorization": f"Bearer {token}"}, checks=CHECKS)
+        headers = {"Authorization": f"Bearer {token}"}
+        return case.call_and_validate(headers=headers, checks=CHECKS, timeout=120)
 
 
 def fuzz(operation, target):
@@ -114,5 +115,4 @@ def test_no_request_meets_a_server_error_and_every_response_fits_its_schema(
             with subtests.test(operation.label):
                 reached[operation.label] = min(fuzz(operation, target)) < 300
     only_refused = [label for label, succeeded in reached.items() if not succeeded]
-    print(only_refused)
     assert len(only_refused) < len(reached) / 4, f"These were never reached: {only_refused}"
