@@ -109,6 +109,17 @@ def test_the_verdict_comes_in_plain_words_with_its_next_step(project, open_page,
     expect(lead.get_by_role("link", name=next_step)).to_be_visible()
 
 
+def test_a_tie_is_rounded_as_the_annex_rounds_it(project, open_page):
+    items = list(truth(16))
+    project.draw_from(dict.fromkeys(items, "price"), double_coded=0)
+    project.coder().code(lambda item: "other" if item in items[:3] else "price")
+    assert project.agreement()["machine_human"]["raw_agreement"]["value"] == 0.8125
+    lead = open_console(open_page, project)
+    expect(lead.locator(".stat-value").last).to_have_text("81.2%")
+    follow(lead, "Annex")
+    sees(lead, "raw agreement 81.2%")
+
+
 def test_an_inconclusive_sample_is_topped_up_closed_and_reopened(project, open_page):
     project.draw_from(TRUE, size=20, double_coded=0)
     project.coder().code(TRUE)

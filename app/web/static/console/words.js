@@ -4,9 +4,16 @@ export const NOTHING = "–";
 
 const minus = (text) => text.replace(/^-(?=[0.]+$)/, "").replace("-", "−");
 
-export const decimal = (value) => (value === null ? NOTHING : minus(value.toFixed(2)));
+/** An exact tie such as 0.625 goes to the even digit, as it does in the charts and the annex. */
+function fixed(value, digits) {
+  if (!Number.isInteger(value * 2 ** (digits + 1))) return value.toFixed(digits);
+  const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return value.toLocaleString("en", { ...places, roundingMode: "halfEven" });
+}
+
+export const decimal = (value) => (value === null ? NOTHING : minus(fixed(value, 2)));
 export const signed = (value) => (value >= 0.005 ? `+${decimal(value)}` : decimal(value));
-export const percent = (share) => (share === null ? NOTHING : `${(share * 100).toFixed(1)}%`);
+export const percent = (share) => (share === null ? NOTHING : `${fixed(share * 100, 1)}%`);
 export const plusMinus = (width) => (width === null ? NOTHING : `±${width.toFixed(width < 0.02 ? 3 : 2)}`);
 export const range = ({ low, high }, write = decimal) => `${write(low)} to ${write(high)}`;
 export const pace = (seconds) => (seconds === null ? NOTHING : `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`);

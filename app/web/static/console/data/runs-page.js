@@ -6,7 +6,7 @@ import { LabelsUpload } from "../files/labels-upload.js";
 import { Button } from "../parts/buttons.js";
 import { Card, Facts, More, PageHead } from "../parts/layout.js";
 import { column, countColumn, numberColumn, Table } from "../parts/table.js";
-import { day, listed } from "../words.js";
+import { asText, day, listed } from "../words.js";
 import { ImportButton } from "./import-button.js";
 import { MapInvalidButton } from "./invalid-labels.js";
 
@@ -20,7 +20,12 @@ function Run({ run }) {
     ["Date", day(`${run.date}T12:00`)],
     ["Codeframe", `Version ${run.codeframe_version}`],
     ["Confidences", run.has_confidence ? "Yes" : "No"],
-    ["Parameters", Object.keys(run.parameters).length > 0 && JSON.stringify(run.parameters)],
+    [
+      "Parameters",
+      Object.entries(run.parameters)
+        .map(([name, value]) => `${name}: ${asText(value)}`)
+        .join(", "),
+    ],
     ["Samples", listed(drawn)],
   ];
   const columns = [

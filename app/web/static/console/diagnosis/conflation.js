@@ -18,7 +18,7 @@ function Pair({ pair, question }) {
   return html`
     <hr />
     <div>
-      <h3>The machine says <bdi>${label(machine)}</bdi> where coders say <bdi>${label(human)}</bdi></h3>
+      <h3>The machine says “<bdi>${label(machine)}</bdi>” where coders say “<bdi>${label(human)}</bdi>”</h3>
       <p class="muted small">
         ${`${plural(pair.items, "item")}, making ${roughly(pair.share)} of all confusions. ${roughly(pair.one_way)} of it goes this way.`}
       </p>

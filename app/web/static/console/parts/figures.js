@@ -28,6 +28,7 @@ export function Stat({ label, value, children }) {
 }
 
 export function EstimateStat({ label, of, write = decimal }) {
-  const detail = of.low === null ? of.reason : `95% interval ${range(of, write)}`;
+  const detail =
+    of.low === null ? of.reason : html`95% interval <span class="range">${range(of, write)}</span>`;
   return html`<${Stat} label=${label} value=${write(of.value)}>${detail}<//>`;
 }

@@ -72,8 +72,10 @@ function Round({ round: { items, coders }, onSaved }) {
 
   const columns = [
     textColumn("Item", ({ text }) => text),
-    column("Your answer", ({ answers }) =>
-      project.questions.map((each) => codeLabel(each, answers[each.id])).join("; "),
+    column(
+      "Your answer",
+      ({ answers }) =>
+        html`<strong>${project.questions.map((each) => codeLabel(each, answers[each.id])).join("; ")}</strong>`,
     ),
     textColumn("Feedback", ({ feedback }) => feedback),
     actionsColumn(
