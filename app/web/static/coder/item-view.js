@@ -1,5 +1,5 @@
+import { useKeys } from "../shared/keys.js";
 import { html, useLayoutEffect, useMemo } from "../shared/preact.js";
-import { useKeys } from "./keys.js";
 
 const SHORT_CHARACTERS = 280;
 // Such as "Response 1:" or "German:" at the start of a paragraph.

@@ -1,7 +1,8 @@
 import { plural } from "../shared/format.js";
+import { useKeys } from "../shared/keys.js";
 import { html, useEffect, useState } from "../shared/preact.js";
 import { Notice } from "../shared/ui.js";
-import { KeyButton, useKeys } from "./keys.js";
+import { KeyButton } from "./key-button.js";
 import { AnswersDialog } from "./screens/answers-dialog.js";
 import { Coding } from "./screens/coding.js";
 import { KeysDialog } from "./screens/keys-dialog.js";

@@ -1,11 +1,12 @@
 import { Icon } from "../../shared/icon.js";
+import { useKeys } from "../../shared/keys.js";
 import { html, useRef, useState } from "../../shared/preact.js";
 import { Badge } from "../../shared/ui.js";
 import { fingerprint, isSkip } from "../answers.js";
-import { KeyButton, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 import { focusCodes } from "./code-picker.js";
 import { useDraft, useStopwatch } from "./draft.js";
-import { NOTE_LIMIT, Note } from "./note.js";
+import { Note } from "./note.js";
 import { Questions } from "./questions.js";
 import { SkipDialog } from "./skip-dialog.js";
 
@@ -15,8 +16,8 @@ const differs = (draft, item) =>
   draft.flagged !== item.flagged;
 
 /** Collects one item's answer, and hands it to `onSubmit` at most once. An item with `answers` is being revised. */
-export function AnswerForm({ item, openLast, onSubmit, onBack, onForward }) {
-  const [draft, change] = useDraft(item, openLast);
+export function AnswerForm({ item, owner, openLast, onSubmit, onBack, onForward }) {
+  const [draft, change] = useDraft(item, owner, openLast);
   const [noteSummoned, setNoteSummoned] = useState(0);
   const [skipping, setSkipping] = useState(false);
   const submitted = useRef(false);
@@ -39,7 +40,7 @@ export function AnswerForm({ item, openLast, onSubmit, onBack, onForward }) {
   function skip(reason) {
     setSkipping(false);
     const nothing = Object.fromEntries(questions.map((question) => [question.id, null]));
-    submit(nothing, `${reason}\n${draft.note}`.slice(0, NOTE_LIMIT).toWellFormed());
+    submit(nothing, `${reason}\n${draft.note}`);
   }
 
   function leaveNote() {

@@ -1,6 +1,6 @@
 import { Icon } from "../../shared/icon.js";
 import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
-import { Key } from "../keys.js";
+import { Key } from "../key-button.js";
 
 export const LIST_ID = "codes";
 export const PROMPT_ID = "prompt";

@@ -1,7 +1,8 @@
 import { count } from "../../shared/format.js";
+import { numberKeys, useKeys } from "../../shared/keys.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../../shared/preact.js";
 import { chosenIds, describe, isMultiple, toggle } from "../answers.js";
-import { KeyButton, numberKeys, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 import { CodeList, PROMPT_ID } from "./code-list.js";
 import { byNet, createSearch, digitsChoose, isSearchable } from "./search.js";
 import { SearchBox } from "./search-box.js";
@@ -53,7 +54,7 @@ export function CodePicker({ question, position, value, last, onChange, onConfir
   }
 
   function confirm() {
-    if (multiple ? chosen.length : value !== undefined) onConfirm(value);
+    if (value !== undefined) onConfirm(value);
     else setReminded(true);
   }
 

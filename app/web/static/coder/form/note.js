@@ -1,7 +1,8 @@
+import { isComposing } from "../../shared/keys.js";
 import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
-import { isComposing } from "../keys.js";
 
-export const NOTE_LIMIT = 2000;
+// The server takes 20,000 characters, and a reason for skipping may go in front of the note.
+const NOTE_LIMIT = 19_000;
 
 /** It takes the focus each time that `summoned` goes up. */
 export function Note({ value, summoned, onInput, onLeave }) {

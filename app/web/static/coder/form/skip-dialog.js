@@ -1,7 +1,8 @@
 import { Dialog } from "../../shared/dialog.js";
+import { isComposing, numberKeys, useKeys } from "../../shared/keys.js";
 import { html, useState } from "../../shared/preact.js";
 import { Field } from "../../shared/ui.js";
-import { isComposing, Key, numberKeys, useKeys } from "../keys.js";
+import { Key } from "../key-button.js";
 
 const REASONS = [
   "The text is empty or unreadable",

@@ -1,9 +1,10 @@
 import { plural } from "../../shared/format.js";
+import { useKeys } from "../../shared/keys.js";
 import { html, useEffect, useState } from "../../shared/preact.js";
 import { Loading, Notice } from "../../shared/ui.js";
 import { AnswerForm } from "../form/answer-form.js";
 import { ItemView } from "../item-view.js";
-import { KeyButton, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 import { pause } from "../state/queue.js";
 import { useStore } from "../state/store.js";
 import { Done, Failure, Held, Moved } from "./interruptions.js";
@@ -39,9 +40,10 @@ function RevisingBanner({ undoSeconds, onLeave }) {
 function Interruption({ session, onBack }) {
   const { queue, outbox } = session;
   const { phase, error } = queue.state;
+  const { trouble } = useStore(outbox);
   const { progress } = useStore(session.pace);
   useKeys({ ArrowLeft: onBack, Backspace: onBack });
-  const failure = outbox.state.trouble ?? error;
+  const failure = trouble ?? error;
   if (failure)
     return html`<${Failure} error=${failure} retry=${queue.advance} retrying=${failure.temporary} />`;
   if (phase === "moved") return html`<${Moved} onContinue=${queue.advance} />`;
@@ -55,7 +57,7 @@ function Interruption({ session, onBack }) {
 export function Coding({ session, revising, setRevising }) {
   const { brief, history } = session;
   const { phase, item: current } = useStore(session.queue);
-  const { trouble } = useStore(session.outbox);
+
   const [remark, setRemark] = useRemark();
 
   async function back() {
@@ -76,15 +78,16 @@ export function Coding({ session, revising, setRevising }) {
   async function revise({ seconds: _, ...body }) {
     session.revise(revising.item, body);
     await pause(SHOW_REVISION_MS);
-    setRevising(null);
+    setRevising((open) => (open === revising ? null : open));
   }
 
+  const answer = (body) => session.answer(current, body);
   const saving = phase === "saving" && !revising;
-  const item = revising?.item ?? (saving && trouble ? null : current);
+  const item = revising?.item ?? current;
   // A refused answer can bring the same assignment back, and that needs a fresh form too.
   const form = revising
     ? html`<${AnswerForm} key=${revising} ...${revising} onSubmit=${revise} onBack=${back} onForward=${forward} />`
-    : html`<${AnswerForm} key=${item} item=${item} onSubmit=${(body) => session.answer(item, body)} onBack=${back} />`;
+    : html`<${AnswerForm} key=${item} item=${item} owner=${session.owner} onSubmit=${answer} onBack=${back} />`;
 
   return html`
     ${

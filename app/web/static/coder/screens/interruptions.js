@@ -1,8 +1,9 @@
 // The screens that stand where an item would be.
 import { count, plural } from "../../shared/format.js";
+import { useKeys } from "../../shared/keys.js";
 import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
 import { Empty } from "../../shared/ui.js";
-import { KeyButton, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 
 /** `action` is {label, run}, and Enter runs it. The screen takes the focus so that it is read out. */
 export function Screen({ action, aside, children, ...heading }) {

@@ -1,6 +1,6 @@
 import { Dialog } from "../../shared/dialog.js";
+import { useKeys } from "../../shared/keys.js";
 import { html } from "../../shared/preact.js";
-import { useKeys } from "../keys.js";
 
 const SECTIONS = {
   Answering: [

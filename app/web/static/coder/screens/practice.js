@@ -1,4 +1,5 @@
 import { count, plural } from "../../shared/format.js";
+import { useKeys } from "../../shared/keys.js";
 import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
 import { Badge, ErrorNotice, Loading, Notice } from "../../shared/ui.js";
 import { useLoad } from "../../shared/use-load.js";
@@ -6,7 +7,7 @@ import { describe, sameValue } from "../answers.js";
 import { BLANK } from "../form/draft.js";
 import { Questions } from "../form/questions.js";
 import { ItemView } from "../item-view.js";
-import { KeyButton, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 import { Failure, Screen } from "./interruptions.js";
 
 const matches = ({ answers, expected }) =>

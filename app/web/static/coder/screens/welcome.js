@@ -1,8 +1,9 @@
 import { Dialog } from "../../shared/dialog.js";
 import { plural } from "../../shared/format.js";
+import { useKeys } from "../../shared/keys.js";
 import { html } from "../../shared/preact.js";
 import { Notice } from "../../shared/ui.js";
-import { KeyButton, useKeys } from "../keys.js";
+import { KeyButton } from "../key-button.js";
 
 function Instructions({ brief }) {
   return html`

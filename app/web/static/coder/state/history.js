@@ -40,7 +40,10 @@ export function createHistory({ server, outbox }) {
   /** The answer given before `item`, or the last one if `item` is null. */
   async function before(item) {
     const position = indexOf(item) + 1;
-    if (position === store.state.items.length && store.state.cursor) await loadMore();
+    while (position === store.state.items.length && store.state.cursor) {
+      await loadMore();
+      if (store.state.error) break;
+    }
     return store.state.items[position] ?? null;
   }
 

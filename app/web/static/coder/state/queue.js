@@ -3,8 +3,6 @@ import { createStore } from "./store.js";
 
 // A key that bounces must land on the item just answered, so the next one never shows sooner than this.
 const BOUNCE_MS = 20;
-// Another coder may finish or skip long before their hold runs out.
-const LONGEST_WAIT_SECONDS = 15;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -31,7 +29,7 @@ export function createQueue({ server, outbox, holdSeconds, onProgress }) {
       return;
     }
     store.set({ phase: retryAfter ? "held" : "done", item: null, error: null });
-    if (retryAfter) advanceIn(Math.min(Math.max(Number(retryAfter), 1), LONGEST_WAIT_SECONDS) * 1000);
+    if (retryAfter) advanceIn(retryAfter * 1000);
   }
 
   async function advance() {
@@ -51,6 +49,11 @@ export function createQueue({ server, outbox, holdSeconds, onProgress }) {
     store.set({ phase: "saving" });
     advance();
   }
+
+  // An answered item stays on screen while it is saved, but not for as long as a connection can be down.
+  outbox.watch(({ trouble }) => {
+    if (trouble && store.state.phase === "saving") store.set({ phase: "loading", item: null });
+  });
 
   // The item is never swapped here: a key meant for the old one could land on the new one.
   async function renewHold() {

@@ -31,7 +31,7 @@ export function connect(token) {
     const response = await request("POST", "next");
     const item = await readJson(response);
     if (item) return { item: await withQuestions(item) };
-    return { item: null, retryAfter: response.headers.get("Retry-After") };
+    return { item: null, retryAfter: Number(response.headers.get("Retry-After")) };
   }
 
   async function answers(cursor = null) {

@@ -10,14 +10,15 @@ const PACE_WINDOW = 30;
 export async function openSession(token) {
   const server = connect(token);
   const brief = await server.brief();
+  // Not the token, so that answers left unsent under a revoked link go out with its replacement.
+  const owner = JSON.stringify([brief.project_id, brief.coder]);
   const pace = createStore({ progress: brief.progress, seconds: [] });
   const onProgress = (progress) => pace.set({ progress });
   let lastAnswer = null;
 
   const outbox = createOutbox({
     server,
-    // Not the token, so that answers left unsent under a revoked link go out with its replacement.
-    owner: JSON.stringify([brief.project_id, brief.coder]),
+    owner,
     onSaved: (saved) => onProgress(saved.progress),
     onRefused: () => outbox.emptied().then(history.reload),
   });
@@ -48,5 +49,5 @@ export async function openSession(token) {
   // Another tab may have added answers while this one was out of sight.
   document.addEventListener("visibilitychange", () => document.hidden || history.reload());
 
-  return { server, brief, pace, outbox, history, queue, answer, revise, mayRevise };
+  return { server, brief, owner, pace, outbox, history, queue, answer, revise, mayRevise };
 }

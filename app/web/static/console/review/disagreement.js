@@ -1,4 +1,4 @@
-import { numberKeys, useKeys } from "../../coder/keys.js";
+import { numberKeys, useKeys } from "../../shared/keys.js";
 import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
 import { Badge } from "../../shared/ui.js";
 import { Button } from "../parts/buttons.js";

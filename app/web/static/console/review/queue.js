@@ -1,5 +1,5 @@
 // The disagreements, opened one at a time, since an opened item is frozen.
-import { useKeys } from "../../coder/keys.js";
+import { useKeys } from "../../shared/keys.js";
 import { html, useEffect, useState } from "../../shared/preact.js";
 import { Empty, ErrorNotice, Loading } from "../../shared/ui.js";
 import { useScope } from "../context.js";

@@ -1,4 +1,4 @@
-import { html, useLayoutEffect, useRef } from "../shared/preact.js";
+import { useLayoutEffect, useRef } from "./preact.js";
 
 // Holding any other key down must not answer item after item.
 const REPEATING = new Set(["ArrowUp", "ArrowDown", "PageUp", "PageDown"]);
@@ -54,18 +54,4 @@ export function useKeys(actions, { inDialog = false } = {}) {
 /** Actions for the keys 1 to 9, one for each of the first nine choices. */
 export function numberKeys(choices, choose) {
   return Object.fromEntries(choices.slice(0, 9).map((choice, index) => [index + 1, () => choose(choice)]));
-}
-
-/** The key for a control. Where letters search the codes, the stylesheet shows the Alt that they then need. */
-export function Key({ name }) {
-  const alt = /^[A-Z]$/.test(name) && html`<span class="alt">Alt </span>`;
-  return html`<kbd class="hint" aria-hidden="true">${alt}${name}</kbd>`;
-}
-
-/** A button that shows its key. A click leaves the focus where it was, so that Enter still means "confirm". */
-export function KeyButton({ shortcut: name, look = "quiet small", children, ...rest }) {
-  return html`
-    <button type="button" class="button ${look}" onMouseDown=${(event) => event.preventDefault()} ...${rest}>
-      ${children}${name && html`<${Key} name=${name} />`}
-    </button>`;
 }
