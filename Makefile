@@ -1,7 +1,7 @@
 # Each target does its own set-up, in .venv. Only Python 3.11 or later is needed.
 
 RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
-PYTHON ?= $(shell for name in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python; do \
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$name $(RECENT) 2>/dev/null && echo $$name && exit; done; echo python3)
 INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable . --requirement
 PIN = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
