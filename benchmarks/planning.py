@@ -1,9 +1,10 @@
 """What the design saves against a simple random sample, and whether the plan foresees its intervals.
 
-python -m benchmarks.planning [--trials 2000] [--pandalm FOLDER]
+python -m benchmarks.planning [--trials 1000] [--pandalm FOLDER]
 """
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,6 @@ import numpy as np
 from app.stats.arrays import Floats
 from app.stats.design.planning import Assumptions, plan
 from app.stats.design.sampling import Frame, Request, draw
-from app.stats.estimator import Estimator
 from app.stats.headline import Headline
 from benchmarks.worlds import World, pandalm, print_head, print_row, simulated
 
@@ -34,23 +34,34 @@ ACCURACY = {
 class Precision:
     deviation: float
     """The standard deviation of the headline coefficient over the trials."""
+    variance: float
+    """The mean of its estimated variance, which tells designs apart with far fewer trials."""
     half_width: float
 
     def against(self, simple: "Precision") -> str:
         """The answers that a simple random sample needs for each of this design's."""
         by_width = (simple.half_width / self.half_width) ** 2
-        return f"{(simple.deviation / self.deviation) ** 2:.2f} ({by_width:.2f})"
+        return f"{simple.variance / self.variance:.2f} ({by_width:.2f})"
 
 
-def samples(world: World, frame: Frame, request: Request, trials: int) -> list[Headline]:
+def samples(world: World, frame: Frame, request: Request, trials: int) -> Iterator[Headline]:
+    """One draw, refilled from its strata with replacement, so that using up a small one gains nothing."""
     rng = np.random.default_rng(1)
-    return [Headline(world.study([draw(frame, request, rng)])) for _ in range(trials)]
+    first = draw(frame, request, rng)
+    members = np.concatenate([each.reserve for each in first.strata])
+    ends = np.cumsum([0, *(len(each.reserve) for each in first.strata)])
+    for _ in range(trials):
+        items = members[rng.integers(ends[first.stratum], ends[first.stratum + 1])]
+        yield Headline(world.study([replace(first, items=items)]))
 
 
 def precision(world: World, frame: Frame, request: Request, trials: int) -> Precision:
-    figures = [each.machine_human()[:3] for each in samples(world, frame, request, trials)]
-    value, low, high = np.array(figures, dtype=np.float64).T
-    return Precision(float(value.std()), float(np.mean(high - low) / 2))
+    rows = []
+    for each in samples(world, frame, request, trials):
+        residuals = each.sample.machine_human.coefficient(each.coefficient).linearised.residuals
+        rows.append([*each.machine_human()[:3], residuals @ residuals])
+    value, low, high, variance = np.array(rows, dtype=np.float64).T
+    return Precision(float(value.std()), float(variance.mean()), float(np.mean(high - low) / 2))
 
 
 def savings(trials: int, real: World | None) -> None:
@@ -81,8 +92,7 @@ def half_the_answers(trials: int) -> None:
 
 
 def half_widths(sample: Headline) -> Floats:
-    recalls = Estimator().per_code(sample.sample.machine_human)["recall"]
-    ends = [figure[1:3] for figure in (sample.machine_human(), sample.gap(), *recalls)]
+    ends = [figure[1:3] for figure in (sample.machine_human(), sample.gap(), *sample.recalls())]
     return np.diff(np.array(ends, dtype=np.float64))[:, 0] / 2
 
 
@@ -116,13 +126,13 @@ def planned_widths(trials: int, real: World | None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--pandalm", type=Path, help="a folder with the PandaLM test set as labels.csv")
     options = parser.parse_args()
     real = pandalm(options.pandalm) if options.pandalm else None
     savings(options.trials, real)
     half_the_answers(options.trials)
-    planned_widths(options.trials // 4, real)
+    planned_widths(options.trials // 2, real)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from app.stats.design.looks import FEWEST_TO_PASS, Look, schedule
 from app.stats.design.raters import Raters, Straying
 from app.stats.design.rehearsal import Rehearsal
 from app.stats.design.verdict import DEFAULT_MARGIN
-from app.stats.estimator import Estimator, Figure
+from app.stats.estimator import Figure
 from app.stats.headline import Headline
 from app.stats.sample import headline_coefficient
 from app.stats.study import Value
@@ -170,7 +170,7 @@ class _Planner:
         benchmark = _half_width((each.human_human() for each in paired), doubled_shrink)
         if self.frame.label is None:
             return HalfWidths(None, benchmark, None, dict.fromkeys(self.frame.codes))
-        recalls = [Estimator().per_code(each.sample.machine_human)["recall"] for each in studies if per_code]
+        recalls = [each.recalls() for each in studies if per_code]
         return HalfWidths(
             headline=_half_width((each.machine_human() for each in studies), shrink),
             benchmark=benchmark,
