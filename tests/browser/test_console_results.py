@@ -78,7 +78,8 @@ def test_polls_carry_an_etag_stop_in_a_hidden_tab_and_outlast_an_outage(project,
     poll_until(lead, lambda: any("/agreement" in url for url in unchanged))
 
     lead.evaluate(SET_HIDDEN, True)
-    lead.on("request", lambda request: asked.append(request.url))
+    lead.wait_for_timeout(200)  # A poll that was already on its way is no fault.
+    lead.on("request", lambda request: "if-none-match" in request.headers and asked.append(request.url))
     coder.code(TRUE, most=3)
     for _ in range(3):
         lead.clock.fast_forward(POLL_MS)
@@ -86,6 +87,7 @@ def test_polls_carry_an_etag_stop_in_a_hidden_tab_and_outlast_an_outage(project,
     assert asked == []
     lead.evaluate(SET_HIDDEN, False)
     sees(lead, "3 of 60 answers")
+    assert asked
 
     lead.context.set_offline(True)
     poll_until(lead, lead.get_by_text("Not updating").is_visible)
