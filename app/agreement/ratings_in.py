@@ -200,6 +200,10 @@ class RatingsIn(Options, Body):
                 f"ratings has over {MAX_DISTINCT:,} different values, the limit on the {self.scale} scale. "
                 "Round the numbers, merge rare codes or send fewer items."
             )
+        if self.interval == "percentile" and len(frame.values) > MAX_CODES:
+            raise ValueError(
+                f"interval 'percentile' takes up to {MAX_CODES:,} different values. Use the default interval."
+            )
         per_item = np.bincount(ratings.distinct[0])
         if per_item @ (per_item - 1) // 2 > MAX_VALUE_PAIRS:
             raise ValueError(

@@ -60,12 +60,15 @@ def empty_strata(weights: Weights, names: Sequence[str]) -> Iterator[str]:
 
 def unlisted_pairs(listed: int, raters: int, most: int) -> Iterator[str]:
     possible = raters * (raters - 1) // 2
-    if listed < possible:
-        rule = f"share at least {MIN_SHARED} items" if listed < most else "share the most items"
-        yield (
-            f"Of {possible:,} pairs of raters, only the {listed:,} that {rule} are listed. "
-            "The overall figures use every rating."
-        )
+    if listed == possible:
+        return
+    if listed == 0:
+        which = f"none shares {MIN_SHARED} items, so none is listed"
+    elif listed < most:
+        which = f"only those that share at least {MIN_SHARED} items are listed ({listed:,})"
+    else:
+        which = f"only the {listed:,} that share the most items are listed"
+    yield f"Of {possible:,} pairs of raters, {which}. The overall figures use every rating."
 
 
 def percentile_interval(options: Options) -> Iterator[str]:
