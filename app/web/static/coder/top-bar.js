@@ -13,7 +13,7 @@ function timeLeft(items, seconds) {
   return `${duration(items * median)} left`;
 }
 
-export function OwnProgress({ pace }) {
+function OwnProgress({ pace }) {
   const { progress, seconds } = useStore(pace);
   const { answered, share, most } = progress;
   if (most === 0) return null;
@@ -30,7 +30,7 @@ export function OwnProgress({ pace }) {
     </div>`;
 }
 
-export function SaveStatus({ outbox }) {
+function SaveStatus({ outbox }) {
   const { waiting, refused, trouble } = useStore(outbox);
   const unsaved = refused.length + (trouble ? waiting.length : 0);
   if (unsaved) return html`<${Badge} tone="warning" icon="warning">${count(unsaved)} not saved<//>`;
@@ -40,6 +40,14 @@ export function SaveStatus({ outbox }) {
       <span class="saved"><${Icon} name="check" /> All saved</span>
       <span class="saving"><${Icon} name="clock" /> Saving…</span>
     </span>`;
+}
+
+export function Status({ session }) {
+  return html`
+    <div class="status">
+      <${OwnProgress} pace=${session.pace} />
+      <${SaveStatus} outbox=${session.outbox} />
+    </div>`;
 }
 
 /** The bar and main region around every screen. */

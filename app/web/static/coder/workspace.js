@@ -9,7 +9,7 @@ import { KeysDialog } from "./screens/keys-dialog.js";
 import { Practice } from "./screens/practice.js";
 import { InstructionsDialog, Welcome } from "./screens/welcome.js";
 import { useStore } from "./state/store.js";
-import { Frame, OwnProgress, SaveStatus } from "./top-bar.js";
+import { Frame, Status } from "./top-bar.js";
 
 function Unsaved({ outbox }) {
   const { waiting, refused, trouble } = useStore(outbox);
@@ -19,7 +19,8 @@ function Unsaved({ outbox }) {
       ${
         trouble &&
         html`
-          <${Notice} tone="warning" title="${plural(waiting.length, "answer")} not saved yet, but kept in this browser">
+          <${Notice} tone="warning"
+            title="${plural(waiting.length, "answer")} not saved yet, but kept in this browser">
             ${waiting.map((entry) => html`<p><q dir="auto">${entry.excerpt}</q></p>`)}
           <//>`
       }
@@ -63,7 +64,7 @@ export function Workspace({ session }) {
 
   const bar = html`
     <span class="identity"><bdi>${brief.project}</bdi> <bdi class="muted">${brief.coder}</bdi></span>
-    ${coding && html`<div class="status"><${OwnProgress} pace=${session.pace} /><${SaveStatus} outbox=${session.outbox} /></div>`}
+    ${coding && html`<${Status} session=${session} />`}
     <nav class="menu" aria-label="Help and your answers">
       ${coding && html`<${KeyButton} onClick=${opener("answers")}>Your answers<//>`}
       ${stage !== "welcome" && html`<${KeyButton} onClick=${opener("instructions")}>Instructions<//>`}

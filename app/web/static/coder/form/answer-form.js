@@ -15,7 +15,7 @@ const differs = (draft, item) =>
   draft.note.trim() !== (item.note ?? "") ||
   draft.flagged !== item.flagged;
 
-/** Collects one item's answer, and hands it to `onSubmit` at most once. An item with `answers` is being revised. */
+/** Hands one item's answer to `onSubmit`, at most once. An item with `answers` is being revised. */
 export function AnswerForm({ item, owner, openLast, onSubmit, onBack, onForward }) {
   const [draft, change] = useDraft(item, owner, openLast);
   const [noteSummoned, setNoteSummoned] = useState(0);

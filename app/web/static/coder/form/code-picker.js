@@ -38,6 +38,7 @@ export function CodePicker({ question, position, value, last, onChange, onConfir
   const activeIndex = current ? cursor : null;
   const multiple = isMultiple(question);
   const chosen = chosenIds(value);
+  const chosenMayBeHidden = isSearchable(question) && chosen.length > 0;
   const keyed = !query && digitsChoose(question);
 
   useLayoutEffect(focusCodes, []);
@@ -99,7 +100,7 @@ export function CodePicker({ question, position, value, last, onChange, onConfir
         <p class="question-status small" role="status">
           ${matches.length === 0 && `No code matches “${query}”. `}
           ${reminded && chosen.length === 0 && "Choose a code first."}
-          ${isSearchable(question) && chosen.length > 0 && html`Chosen: <strong>${describe(question, value)}</strong>`}
+          ${chosenMayBeHidden && html`Chosen: <strong>${describe(question, value)}</strong>`}
         </p>
         ${
           listed.length < matches.length &&

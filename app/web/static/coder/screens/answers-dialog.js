@@ -5,10 +5,14 @@ import { describe, excerpt, isSkip } from "../answers.js";
 import { useStore } from "../state/store.js";
 
 function Answer({ item, unsaved, onRevise }) {
+  const revise = () => onRevise(item);
   const skipped = isSkip(item.answers);
   const values = item.questions.map(
     (question) =>
-      html`<${Badge} tone="accent"><bdi title=${question.prompt}>${describe(question, item.answers[question.id])}</bdi><//>`,
+      html`
+      <${Badge} tone="accent">
+        <bdi title=${question.prompt}>${describe(question, item.answers[question.id])}</bdi>
+      <//>`,
   );
   return html`
     <li>
@@ -21,7 +25,7 @@ function Answer({ item, unsaved, onRevise }) {
         </div>
         ${item.note && html`<p class="muted small user-text" dir="auto">${item.note}</p>`}
       </div>
-      ${onRevise && html`<button type="button" class="button small" onClick=${() => onRevise(item)}>Change</button>`}
+      ${onRevise && html`<button type="button" class="button small" onClick=${revise}>Change</button>`}
     </li>`;
 }
 
@@ -43,7 +47,11 @@ export function AnswersDialog({ session, onRevise, onClose }) {
         Only those with a flag or a note
       </label>
       ${error && html`<${ErrorNotice} error=${error} retry=${history.reload} />`}
-      ${listed.length === 0 && !cursor && html`<${Empty} title="None yet" level=${3}><p>Answers appear here as you give them, newest first.</p><//>`}
+      ${
+        listed.length === 0 &&
+        !cursor &&
+        html`<${Empty} title="None yet" level=${3}><p>Answers appear here, newest first.</p><//>`
+      }
       <ol class="own-answers">
         ${listed.map(
           (item) => html`
@@ -51,6 +59,6 @@ export function AnswersDialog({ session, onRevise, onClose }) {
               unsaved=${waiting.some((entry) => entry.assignment === item.assignment)} />`,
         )}
       </ol>
-      ${cursor && html`<button type="button" class="button" onClick=${history.loadMore}>Show earlier answers</button>`}
+      ${cursor && html`<button type="button" class="button" onClick=${history.loadMore}>Show more</button>`}
     <//>`;
 }

@@ -22,14 +22,14 @@ function useRemark() {
   return [remark, setRemark];
 }
 
-function RevisingBanner({ undoSeconds, onLeave }) {
+function RevisingBanner({ onLeave }) {
   useKeys({ Escape: onLeave });
   return html`
     <div class="banner">
       <${Notice}>
         <span class="row spread">
           <span>
-            <strong>An earlier answer.</strong> Choose again to change it${undoSeconds === null ? "." : ", quickly."}
+            <strong>An earlier answer.</strong> Choose again to change it.
           </span>
           <${KeyButton} shortcut="Esc" look="small" onClick=${onLeave}>Return to coding<//>
         </span>
@@ -95,7 +95,7 @@ export function Coding({ session, revising, setRevising }) {
         ? html`
           <div class="page desk ${saving ? "saving" : ""}">
             <h1 class="visually-hidden">Coding</h1>
-            ${revising && html`<${RevisingBanner} undoSeconds=${brief.undo_seconds} onLeave=${() => setRevising(null)} />`}
+            ${revising && html`<${RevisingBanner} onLeave=${() => setRevising(null)} />`}
             <${ItemView} item=${item} />
             ${form}
           </div>`

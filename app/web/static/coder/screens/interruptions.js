@@ -16,7 +16,11 @@ export function Screen({ action, aside, children, ...heading }) {
         ${children}
         <div class="row">
           ${aside}
-          ${action && html`<${KeyButton} shortcut="Enter" look="primary" onClick=${action.run}>${action.label}<//>`}
+          ${
+            action &&
+            html`<${KeyButton} shortcut="Enter" look="primary"
+            onClick=${action.run}>${action.label}<//>`
+          }
         </div>
       <//>
     </div>`;
@@ -25,7 +29,8 @@ export function Screen({ action, aside, children, ...heading }) {
 export function BadLink() {
   return html`
     <${Screen} icon="link" title="Open your invitation link">
-      <p>This page opens from the personal link that your lead sent you. If you have lost it, ask them for a new one.</p>
+      <p>This page opens from the personal link that your lead sent you. If you have
+        lost it, ask them for a new one.</p>
     <//>`;
 }
 
@@ -33,7 +38,8 @@ export function Failure({ error, retry, retrying = false }) {
   if (error.status === 401) {
     return html`
       <${Screen} icon="link" tone="warning" title="This link no longer works">
-        <p>Ask your lead for a new one, and open it in this browser. Any answer that is not saved yet is sent then.</p>
+        <p>Ask your lead for a new one, and open it in this browser. Any answer that
+          is not saved yet is sent then.</p>
       <//>`;
   }
   if (error.status === 403) {
@@ -52,15 +58,19 @@ export function Failure({ error, retry, retrying = false }) {
 
 export function Moved({ onContinue }) {
   return html`
-    <${Screen} icon="forward" title="That item no longer needs your answer" action=${{ label: "Continue", run: onContinue }}>
-      <p>You answered it in another tab, it went to another coder while you were away, or its sample was closed.</p>
+    <${Screen} icon="forward" title="That item no longer needs your answer"
+      action=${{ label: "Continue", run: onContinue }}>
+      <p>You answered it in another tab, it went to another coder while you were
+        away, or its sample was closed.</p>
     <//>`;
 }
 
 export function Held({ onCheck }) {
   return html`
-    <${Screen} icon="clock" tone="info" title="Others hold the remaining items" action=${{ label: "Check now", run: onCheck }}>
-      <p>Your answers are saved. If an item comes free, it appears here. You can also close this page and look in later.</p>
+    <${Screen} icon="clock" tone="info" title="Others hold the remaining items"
+      action=${{ label: "Check now", run: onCheck }}>
+      <p>Your answers are saved. If an item comes free, it appears here. You can also
+        close this page and look in later.</p>
     <//>`;
 }
 

@@ -15,11 +15,12 @@ const matches = ({ answers, expected }) =>
 
 function Comparison({ question, given, expected }) {
   const same = sameValue(given, expected);
+  const tone = same ? "success" : "warning";
   return html`
     <div class="comparison stack tight">
       <div class="row spread">
         <h3 dir="auto">${question.prompt}</h3>
-        <${Badge} tone=${same ? "success" : "warning"} icon=${same ? "check" : "warning"}>${same ? "Same" : "Differs"}<//>
+        <${Badge} tone=${tone} icon=${tone}>${same ? "Same" : "Differs"}<//>
       </div>
       <dl>
         <dt>You</dt><dd dir="auto">${describe(question, given)}</dd>
@@ -40,7 +41,8 @@ function Feedback({ questions, result, onNext }) {
         .filter(({ id }) => Object.hasOwn(expected, id))
         .map(
           (question) =>
-            html`<${Comparison} question=${question} given=${answers[question.id]} expected=${expected[question.id]} />`,
+            html`<${Comparison} question=${question} given=${answers[question.id]}
+              expected=${expected[question.id]} />`,
         )}
       ${feedback && html`<${Notice} title="Why"><p class="user-text" dir="auto">${feedback}</p><//>`}
       <div class="row end"><${KeyButton} shortcut="Enter" look="primary" onClick=${onNext}>Next<//></div>
@@ -62,9 +64,10 @@ function Attempt({ item, server, onResult }) {
     sending.current = false;
   }
 
+  const retry = () => send(draft.answers);
   return html`
     <${Questions} questions=${item.questions} draft=${draft} update=${update} onComplete=${send} />
-    ${error && html`<div class="actions"><${ErrorNotice} error=${error} retry=${() => send(draft.answers)} /></div>`}`;
+    ${error && html`<div class="actions"><${ErrorNotice} error=${error} retry=${retry} /></div>`}`;
 }
 
 function Round({ items, server, onFinish }) {
@@ -75,7 +78,8 @@ function Round({ items, server, onFinish }) {
 
   if (!item) {
     return html`
-      <${Screen} icon="check" tone="success" title="Practice finished" action=${{ label: "Start coding", run: onFinish }}>
+      <${Screen} icon="check" tone="success" title="Practice finished"
+        action=${{ label: "Start coding", run: onFinish }}>
         <p>
           You agreed with the lead on ${count(results.filter(matches).length)} of ${plural(items.length, "item")}.
           From here on your answers count, and there is no feedback.
@@ -93,7 +97,8 @@ function Round({ items, server, onFinish }) {
       <${ItemView} item=${item} />
       ${
         results[index]
-          ? html`<${Feedback} key=${item.id} questions=${item.questions} result=${results[index]} onNext=${() => setIndex(index + 1)} />`
+          ? html`<${Feedback} key=${item.id} questions=${item.questions} result=${results[index]}
+            onNext=${() => setIndex(index + 1)} />`
           : html`<${Attempt} key=${item.id} item=${item} server=${server} onResult=${record} />`
       }
     </div>`;

@@ -9,15 +9,18 @@ function Instructions({ brief }) {
   return html`
     ${brief.instructions && html`<p class="instructions user-text" dir="auto">${brief.instructions}</p><hr />`}
     <ul class="ground-rules">
-      <li><strong>Work alone.</strong> Go by the definitions, and do not discuss items with other coders or ask an AI.</li>
-      <li><strong>One key is enough.</strong> Press a code’s number, or tap the code. Your answer is saved and the next item appears.</li>
+      <li><strong>Work alone.</strong> Go by the definitions, and do not discuss items with other
+        coders or ask an AI.</li>
+      <li><strong>One key is enough.</strong> Press a code’s number, or tap the code. Your answer is
+        saved and the next item appears.</li>
       <li><strong>Stop whenever you like.</strong> Your link brings you back to where you were.</li>
     </ul>
     ${
       brief.undo_seconds !== null &&
       html`
         <${Notice} title="This is a lead’s own coder link">
-          It can change only its last answer, within ${plural(brief.undo_seconds, "second")}. The report says that this
+          It can change only its last answer, within ${plural(brief.undo_seconds, "second")}. The report
+            says that this
           coder had access to machine labels.
         <//>`
     }`;
@@ -39,7 +42,8 @@ export function Welcome({ brief, onPractice, onStart }) {
 
   const buttons = practiceDue
     ? html`
-      <${KeyButton} shortcut="Enter" look="primary" onClick=${onPractice}>Practise on ${plural(total - done, "item")}<//>
+      <${KeyButton} shortcut="Enter" look="primary" onClick=${onPractice}>
+        Practise on ${plural(total - done, "item")}<//>
       <${KeyButton} look="quiet" onClick=${onStart}>Start coding<//>`
     : html`
       <${KeyButton} shortcut="Enter" look="primary" onClick=${onStart}>Start coding<//>
