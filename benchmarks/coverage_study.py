@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.coverage_cells import CELLS
-from benchmarks.coverage_trials import FIGURES, Trials
+from benchmarks.coverage_trials import FIGURES, TARGETS, Trials
 
 COVERS = 0.93
 WIDEST = 1.15
@@ -17,6 +17,15 @@ WIDEST = 1.15
 
 def percent(share):
     return "–" if np.isnan(share) else f"{100 * share:.1f}"
+
+
+def lowest(coverage):
+    return percent(np.fmin.reduce(coverage, initial=np.nan))
+
+
+def mean(coverage):
+    defined = coverage[~np.isnan(coverage)]
+    return percent(defined.mean() if defined.size else np.nan)
 
 
 def print_table(head, rows):
@@ -32,9 +41,6 @@ def report(cells, default, percentile):
         default[:, 1], percentile[:, 1], where=theirs >= COVERS, out=np.full_like(ours, np.nan)
     )
     large = np.array([cell.n >= 100 for cell in cells])
-
-    def lowest(coverage):
-        return percent(np.nanmin(coverage, initial=1))
 
     print_table(
         [
@@ -52,15 +58,20 @@ def report(cells, default, percentile):
         (
             [
                 name,
-                percent(np.nanmean(own)),
+                mean(own),
                 lowest(own[large]),
                 lowest(own[~large]),
-                percent(np.nanmean(other)),
+                mean(other),
                 lowest(other),
                 *summarise(width[~np.isnan(width)]),
             ]
             for name, own, other, width in zip(FIGURES, ours.T, theirs.T, widths.T, strict=True)
         ),
+    )
+    targets = ours[:, : len(TARGETS)]
+    print(
+        f"Mean coverage of {', '.join(TARGETS)}: {mean(targets)}% in all cells,",
+        f"and {mean(targets[large])}% in those with n ≥ 100.\n",
     )
     print_table(
         ["Frame, accuracy, n, allocation", *FIGURES],

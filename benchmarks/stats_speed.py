@@ -133,7 +133,7 @@ def main():
     }
     print("\n| Job | Time | Peak memory allocated |\n|---|---|---|")
     for name, job in jobs.items():
-        print(f"| {name} | {seconds(job, repeats=3) * 1e3:.0f} ms | {megabytes(job):.0f} MB |")
+        print(f"| {name} | {seconds(job, repeats=3) * 1e3:.0f} ms | {megabytes(job):.1f} MB |")
 
 
 if __name__ == "__main__":

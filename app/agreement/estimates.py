@@ -8,6 +8,9 @@ from pydantic import BaseModel, Field
 if TYPE_CHECKING:
     from app.stats.estimator import Figure
 
+MAX_PERCENTILE_ITEMS = 20_000
+"""The bootstrap's time and memory are items × replicates."""
+
 Band = Literal["poor", "slight", "fair", "moderate", "substantial", "almost perfect"]
 BANDS: tuple[Band, ...] = ("slight", "fair", "moderate", "substantial", "almost perfect")
 

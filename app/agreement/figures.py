@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.agreement import warnings
-from app.agreement.estimates import Estimate, Options
+from app.agreement.estimates import MAX_PERCENTILE_ITEMS, Estimate, Options
 from app.agreement.schemas import (
     Agreement,
     AllRaters,
@@ -28,10 +28,18 @@ from app.stats.sample import Sample, headline_coefficient
 from app.stats.study import Study
 
 NO_CONFUSION = "An item can have several codes, so there is no confusion matrix. Read each code's figures."
+TOO_LARGE_FOR_PERCENTILE = (
+    f"Percentile intervals are for samples of up to {MAX_PERCENTILE_ITEMS:,} items, "
+    "so these are the default ones."
+)
 
 
 def sample_figures(study: Study, options: Options, *, run: str | None) -> SampleFigures:
     """`run` is the name that the machine has among the pairs."""
+    if options.interval == "percentile" and len(study.stratum) > MAX_PERCENTILE_ITEMS:
+        figures = sample_figures(study, Options(confidence=options.confidence), run=run)
+        figures.warnings.insert(0, TOO_LARGE_FOR_PERCENTILE)
+        return figures
     sample = Sample.of(study)
     machine = None if study.machine is None else run or "machine"
     estimator = Estimator(

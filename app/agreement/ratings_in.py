@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import ConfigDict, Field, PrivateAttr, WithJsonSchema, model_validator
 
-from app.agreement.estimates import Options
+from app.agreement.estimates import MAX_PERCENTILE_ITEMS, Options
 from app.fields import Body
 from app.stats.frame import MISSING, Frame
 from app.stats.panel import Panel
@@ -25,7 +25,6 @@ MAX_STRATA = 2_000
 MAX_DISTINCT = 20_000
 """Sets on the multiple scale, or numbers on the ratio scale: alpha compares every two of them."""
 MAX_VALUE_PAIRS = 5_000_000
-MAX_PERCENTILE_ITEMS = 20_000
 MAX_NUMBER = 1e100
 
 NOT_A_CODE = "A code is a string or a number. Write true and false as 1 and 0, or as words in quotes."

@@ -219,6 +219,12 @@ def test_a_careless_coder_stands_out_from_the_others():
     assert coders[0].against_machine.value == pytest.approx(cohen_kappa_score(machine, first))
 
 
+def test_a_sample_too_large_to_resample_says_that_it_has_default_intervals():
+    result = figures(study("ab" * 10_001, "ab" * 10_001, codes="ab"), interval="percentile")
+    assert "percentile" not in result.method
+    assert warned(result, "these are the default ones")
+
+
 def test_five_thousand_items_with_five_hundred_codes_take_little_memory():
     machine, *coders = rows(*([str(k) for k in row] for row in noisy(0, 5000, 4, 500)))
     large = study(
