@@ -35,6 +35,12 @@ Name = Literal[
 ]
 NAMES: tuple[Name, ...] = get_args(Name)
 
+FARTHEST = 32
+"""How many times a typical disagreement an unseen one may be, once many have been seen.
+
+On a short scale that is the greatest distance. Close measurements seldom differ by their whole range.
+"""
+
 
 class Chance(NamedTuple):
     """Expected disagreement is `constant + factor × the mean distance between the margins`."""
@@ -130,9 +136,10 @@ class Coefficient:
 
 
 def _next_distance(apart: Floats) -> float:
-    """How far apart an unseen disagreement would be: like those seen, or the greatest while they are few."""
-    seen, typical = np.count_nonzero(apart), divide(apart**2 @ apart, apart @ apart)
-    return float((seen * typical + 2) / (seen + 2))
+    """How far apart an unseen disagreement would be: the mean of those seen and of two far ones."""
+    seen, typical = int(np.count_nonzero(apart)), float(divide(apart**2 @ apart, apart @ apart))
+    far = min(max(FARTHEST * typical, 1 / max(seen, 1)), 1)
+    return (seen * typical + 2 * far) / (seen + 2)
 
 
 @dataclass(frozen=True)
