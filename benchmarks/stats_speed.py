@@ -8,7 +8,7 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
-import orjson
+from pydantic_core import from_json, to_json
 from scipy.stats import bootstrap
 
 from app.agreement.figures import sample_figures
@@ -74,8 +74,8 @@ def our_kappa(table):
 def stateless(ratings, **fields):
     """From the request's bytes to the response's."""
     raters = [f"rater-{number}" for number in range(len(ratings[0]))]
-    body = orjson.dumps({"raters": raters, "ratings": ratings, **fields})
-    return lambda: ratings_agreement(RatingsIn.model_validate(orjson.loads(body))).model_dump_json()
+    body = to_json({"raters": raters, "ratings": ratings, **fields})
+    return lambda: ratings_agreement(RatingsIn.model_validate(from_json(body))).model_dump_json()
 
 
 def named(table):

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-import orjson
+from pydantic_core import from_json
 from sqlalchemy import select
 
 from app.agreement.results import CoderDiagnosis, Diagnosis, Subgroup, Subgroups
@@ -59,7 +59,7 @@ def subgroups(view: SampleView, scoring: Scoring, column: str) -> Subgroups:
             else undefined(f"Fewer than {_FEWEST_IN_GROUP} of its items are coded.")
         )
         groups.append(
-            Subgroup(value=orjson.loads(cell), items=size, machine_human=Estimate.of(figure, banded=True))
+            Subgroup(value=from_json(cell), items=size, machine_human=Estimate.of(figure, banded=True))
         )
     return Subgroups(
         **dict(scored(scoring)),

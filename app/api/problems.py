@@ -83,9 +83,6 @@ async def _invalid_fields(_request: Request, error: RequestValidationError) -> R
 
 def _field_error(entry: Mapping[str, Any]) -> FieldError:
     """Name the place as a script would write it, `items[3].text`, and never echo the input."""
-    if entry["type"] == "json_invalid":
-        where = f"character {entry['loc'][-1]}"
-        return FieldError(field="body", message=f"Mend the JSON at {where}: {entry['ctx']['error']}")
     path = entry["loc"][1:] or entry["loc"]
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:100]}" for part in path).lstrip(".")
     if isinstance(entry.get("input"), bytes):

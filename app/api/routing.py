@@ -1,20 +1,21 @@
 """Routers that check who is calling before they read a byte of the body."""
 
+import codecs
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-import orjson
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
+from pydantic_core import from_json
 from sqlalchemy.orm import Session
 
 from app import limits
 from app.auth.access import Caller, authorise
 from app.db.database import Database
-from app.errors import TooLarge
+from app.errors import Invalid, Problem, TooLarge
 from app.fields import ID_PATTERN, PLAIN_PATTERN
 from app.models import Project, Role
 from app.projects.service import change_project, load_project
@@ -82,8 +83,11 @@ class _BoundedRequest(Request):
         # Parsed, a tiny value takes thirty times its size. Each follows one of these marks.
         if len(body) > limits.JSON_VALUES and sum(map(body.count, b",[{")) > limits.JSON_VALUES:
             raise TooLarge(f"The request has over {limits.JSON_VALUES:,} values. Send it in smaller parts.")
-        # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
-        return orjson.loads(body)
+        try:
+            # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
+            return from_json(body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
+        except ValueError as error:
+            raise Invalid(f"The body is not valid JSON: {error}. Mend it there.", field="body") from None
 
 
 def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES) -> APIRouter:
@@ -102,7 +106,7 @@ def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BOD
                     return await handle(bounded)
                 except Exception as error:
                     # FastAPI turns whatever interrupts the reading of a body into a bare 400.
-                    if isinstance(error.__cause__, TooLarge | OSError):
+                    if isinstance(error.__cause__, Problem | OSError):
                         raise error.__cause__ from None
                     raise
 

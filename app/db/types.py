@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-import orjson
+import pydantic_core
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, LargeBinary, Text, TypeDecorator
 
 # SQLite numbers rows by itself only in a column declared INTEGER, which is 64 bits wide there.
@@ -15,7 +15,7 @@ def now() -> datetime:
 
 
 def to_json(value: Any) -> str:
-    return orjson.dumps(value).decode()
+    return pydantic_core.to_json(value, inf_nan_mode="null").decode()
 
 
 class Utf8(TypeDecorator[str]):
@@ -41,7 +41,7 @@ class Json(TypeDecorator[Any]):
         return None if value is None else to_json(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else orjson.loads(value)
+        return None if value is None else pydantic_core.from_json(value)
 
 
 class UtcTime(TypeDecorator[datetime]):

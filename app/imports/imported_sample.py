@@ -1,13 +1,13 @@
 """Storing answers from elsewhere as a closed sample, which figures and reports treat like any other."""
 
 import hashlib
+import json
 import secrets
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-import orjson
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
@@ -59,7 +59,7 @@ class Collected:
             zip(self.answers, zip(self.answers.values(), self.strata.stratum, strict=True), strict=True)
         )
         stated = self.strata.population if self.method == "stratified" else None
-        content = orjson.dumps([by_item, stated], option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
+        content = json.dumps([by_item, stated], sort_keys=True).encode()
         return hashlib.sha256(content).hexdigest()
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import orjson
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from app.auth.access import Caller
 from app.db.bulk import chunks
@@ -161,8 +161,8 @@ def _stated_by_batch(table: Table) -> dict[str, Any]:
 
 def _json_object(text: str) -> Any:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
+        return from_json(text, allow_inf_nan=False)
+    except ValueError:
         raise Invalid(
             'The parameters must be JSON, such as {"temperature": 0}.', field="parameters"
         ) from None

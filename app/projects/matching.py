@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 
-import orjson
+from pydantic_core import from_json
 
 from app.fields import CodeValue
 from app.projects.schemas import Question
@@ -115,6 +115,6 @@ def unwrap(text: str) -> Any:
     if fenced := _FENCE.fullmatch(text.strip()):
         return fenced[1].strip()
     try:
-        return orjson.loads(text) if text.lstrip().startswith(("{", "[")) else None
-    except orjson.JSONDecodeError:
+        return from_json(text) if text.lstrip().startswith(("{", "[")) else None
+    except ValueError:
         return None

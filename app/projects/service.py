@@ -2,7 +2,6 @@
 
 import hashlib
 
-import orjson
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -13,7 +12,7 @@ from app.projects.schemas import ProjectChange, ProjectIn, ProjectOut, ProjectSu
 
 
 def create_project(tx: Session, wanted: ProjectIn) -> Project:
-    digest = hashlib.sha256(orjson.dumps(wanted.model_dump(exclude_defaults=True))).hexdigest()
+    digest = hashlib.sha256(wanted.model_dump_json(exclude_defaults=True).encode()).hexdigest()
     if project := tx.scalar(select(Project).filter_by(id=wanted.id)):
         if project.request_digest != digest:
             raise Conflict(

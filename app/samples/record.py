@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-import orjson
+from pydantic_core import from_json
 from sqlalchemy import Text, select, type_coerce
 from sqlalchemy.orm import Session
 
@@ -78,7 +78,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
     given = type_coerce(Answer.given, Text)
     answers = select(Answer.position, Answer.coder_pk, given, Answer.skipped, Answer.flagged, Answer.seconds)
     # Answers repeat a few values many times, so each is parsed once.
-    parse = cache(orjson.loads)
+    parse = cache(from_json)
     history = [
         Response(position, coder, parse(stored), skipped, flagged, seconds)
         for position, coder, stored, skipped, flagged, seconds in db.execute(

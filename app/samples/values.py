@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 
-import orjson
+from pydantic_core import from_json
 
 from app.fields import CodeValue
 from app.projects.schemas import Kind, Question
@@ -26,4 +26,4 @@ def to_choice(value: Value, question: Question) -> CodeValue | None:
 
 def label_reader(mapping: Mapping[str, str]) -> Callable[[str | None], Value]:
     """Reads a label's stored `value`. A run repeats a few values many times, so each is parsed once."""
-    return cache(lambda stored: INVALID if stored is None else to_value(orjson.loads(stored), mapping))
+    return cache(lambda stored: INVALID if stored is None else to_value(from_json(stored), mapping))

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
-import orjson
+from pydantic_core import to_json
 
 from app.tabular.cells import guard
 from app.tabular.errors import FileError
@@ -60,7 +60,7 @@ def _csv(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
 def _json_lines(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
     names = [field.name for field in fields]
     for chunk in _chunks(rows):
-        yield b"".join(orjson.dumps(dict(zip(names, row, strict=True))) + b"\n" for row in chunk)
+        yield b"".join(to_json(dict(zip(names, row, strict=True))) + b"\n" for row in chunk)
 
 
 def _through_file(
