@@ -30,7 +30,7 @@ _SAMPLE = SampleIn(id="validation", run="simulated-b", seed=_SEED)
 _CODED_ITEMS = 260
 _RUNS = {
     "simulated-a": Rater(slips=0.2, takes_second_reason=0.25, invalid=0.002),
-    "simulated-b": Rater(slips=0.075, takes_second_reason=0.15, takes_fees_for_price=0.5, invalid=0.006),
+    "simulated-b": Rater(slips=0.1, takes_second_reason=0.15, takes_fees_for_price=0.5, invalid=0.006),
 }
 _CODERS = {
     "simulated-1": Rater(slips=0.03, takes_second_reason=0.1),
