@@ -1,0 +1,69 @@
+"""The pages, in the chromium on PATH."""
+
+import shutil
+import statistics
+import uuid
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.speed import survey
+from benchmarks.speed.timing import Measurement, median_seconds
+from tests.support.coder_page import invite_to, shown, start
+from tests.support.project import question
+
+PRESSES = 100
+# `took` resolves in the frame that first draws the next item.
+WATCH = """() => {
+    const text = document.querySelector(".item-text");
+    let pressed, finish;
+    addEventListener("keydown", (event) => {
+        pressed = event.timeStamp;
+        window.took = new Promise((resolve) => (finish = resolve));
+    }, true);
+    new MutationObserver(() => requestAnimationFrame(() => finish((performance.now() - pressed) / 1000)))
+        .observe(text, { childList: true, characterData: true, subtree: true });
+}"""
+
+
+@contextmanager
+def _chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+def pages(server, sizes):
+    with _chromium() as browser:
+        for codes in (5, 500):
+            times = _key_to_item(server, browser, codes)
+            yield Measurement(f"Browser: key press to the next item, {codes} codes", statistics.median(times))
+            yield Measurement("… 95th percentile", statistics.quantiles(times, n=20)[-1])
+        for size in (400, sizes[0]):
+            project = survey.coded_project(server, size)
+            took = median_seconds(lambda project=project: _console_visit(browser, project), 3)
+            yield Measurement(f"Browser: first visit to the live view, {size:,} items", took)
+
+
+def _key_to_item(server, browser, codes):
+    texts = [f"Item {number}" for number in range(PRESSES + 1)]
+    _, coder = invite_to(server, texts, question(codes=[f"code {number}" for number in range(codes)]))
+    with browser.new_page() as page:
+        page.goto(coder.link)
+        shown(start(page))
+        page.evaluate(WATCH)
+        times = []
+        for _ in range(PRESSES):
+            page.keyboard.press("1")
+            times.append(page.evaluate("took"))
+        return times
+
+
+def _console_visit(browser, project):
+    page, link = browser.new_page(), project.invite(f"lead-{uuid.uuid4()}", "lead")["link"]
+
+    def visit():
+        with page:
+            page.goto(link)
+            page.locator("svg.chart").first.wait_for()
+
+    return visit

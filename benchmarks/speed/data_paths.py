@@ -1,0 +1,100 @@
+"""Getting data in and out over HTTP."""
+
+from functools import partial
+
+from benchmarks.speed import survey
+from benchmarks.speed.coding_paths import cycle
+from benchmarks.speed.timing import Measurement, meanwhile, median_seconds, megabytes, seconds
+from tests.support.project import ok
+
+
+def imports(server, sizes):
+    for size in sizes[:2]:
+        for kind, write in (("csv", survey.as_csv), ("xlsx", survey.as_xlsx)):
+            content = write(survey.table(size, labelled=False))
+            took = median_seconds(partial(_upload, server, f"survey.{kind}", content), 3)
+            yield Measurement(
+                f"Import {size:,} items, {kind}", took, peer=f"import {size}" if kind == "csv" else None
+            )
+        items = [{"id": row.id, "text": row.text, "meta": {"wave": row.wave}} for row in survey.rows(size)]
+        yield Measurement(
+            f"Import {size:,} items, JSON", median_seconds(partial(_post_items, server, items), 3)
+        )
+        yield Measurement(
+            f"Submit {size:,} labels, JSON",
+            median_seconds(partial(_post_labels, server, items), 3),
+            peer=f"labels {size}",
+        )
+        content = survey.as_csv(survey.table(size, labelled=True))
+        took = median_seconds(
+            lambda content=content: partial(survey.upload_labelled, survey.empty_project(server), content), 3
+        )
+        yield Measurement(f"Import {size:,} items with their labels, csv", took, peer=f"labels {size}")
+
+
+def largest_import(server, sizes):
+    """With a coder at work in another project."""
+    size = sizes[-1]
+    busy = survey.labelled_project(server, 10_000)
+    busy.draw(run="run-1", size=10_000)
+    coder = busy.coder()
+    content = survey.as_csv(survey.table(size, labelled=False))
+    with (
+        meanwhile(lambda _: seconds(partial(cycle, coder)), pause=0.1) as waits,
+        meanwhile(lambda _: megabytes(server), pause=0.05) as memory,
+    ):
+        took = seconds(_upload(server, "survey.csv", content))
+    yield Measurement(f"Import {size:,} items, csv, with a coder at work", took)
+    yield Measurement("… the server's peak memory", max(memory), "MB")
+    yield Measurement("… the coder's cycle, 95th percentile", sorted(waits)[len(waits) * 95 // 100])
+    yield Measurement("… the coder's longest cycle", max(waits))
+
+
+def draws(server, sizes):
+    for size in sizes:
+        project, ids = survey.labelled_project(server, size), iter("abc")
+        took = median_seconds(
+            lambda project=project, ids=ids: partial(project.draw, next(ids), run="run-1"), 3
+        )
+        yield Measurement(f"Draw 400 from {size:,} items", took)
+        plan = survey.post_json(server.admin, f"{project.path}/plan", {"run": "run-1"})
+        yield Measurement(f"Plan 400 from {size:,} items", median_seconds(lambda plan=plan: plan, 3))
+
+
+def exports(server, sizes):
+    for size in sizes[:2]:
+        project = survey.coded_project(server, size)
+        for name, path, kind in (
+            ("coded items", "/exports/coded", "csv"),
+            ("coded items", "/exports/coded", "xlsx"),
+            ("items' ratings", "/samples/s/exports/ratings", "csv"),
+        ):
+            download, before = partial(_download, project, path, kind), megabytes(server)
+            with meanwhile(lambda _: megabytes(server), pause=0.02) as memory:
+                took = median_seconds(lambda download=download: download, 3)
+            yield Measurement(
+                f"Export {size:,} {name}, {kind}", took, peer=f"export {size}" if kind == "csv" else None
+            )
+            yield Measurement("… added memory", max(*memory, before) - before, "MB")
+
+
+def _upload(server, name, content):
+    return partial(survey.upload, survey.empty_project(server), name, content)
+
+
+def _post_items(server, items):
+    return survey.post_json(server.admin, f"{survey.empty_project(server).path}/items", {"items": items})
+
+
+def _post_labels(server, items):
+    project = survey.empty_project(server)
+    survey.post_json(server.admin, f"{project.path}/items", {"items": items})()
+    ok(project.post("/runs", id="run-1", model="simulated"))
+    labels = [{"item": row.id, "answers": {"reason": row.machine}} for row in survey.rows(len(items))]
+    return survey.post_json(server.admin, f"{project.path}/runs/run-1/labels", {"labels": labels})
+
+
+def _download(project, path, kind):
+    with project.server.admin.stream("GET", project.path + path, params={"format": kind}) as reply:
+        reply.raise_for_status()
+        return sum(map(len, reply.iter_raw()))

@@ -1,0 +1,54 @@
+"""Measuring time and memory, and what a measurement is."""
+
+import statistics
+import threading
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import psutil
+
+
+class Measurement(NamedTuple):
+    path: str
+    value: float
+    unit: str = "s"
+    peer: str | None = None
+    """The name of the peer's measurement of the same job."""
+
+
+def seconds(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def median_seconds(prepare, repeats=5):
+    """`prepare` is not timed, and returns the call that is."""
+    return statistics.median(seconds(prepare()) for _ in range(repeats))
+
+
+def megabytes(server):
+    return psutil.Process(server.process.pid).memory_info().rss / 2**20
+
+
+@contextmanager
+def meanwhile(call, pause=0.0, threads=1):
+    """Repeat a call in the background while the block runs. Yields the list of what it has returned."""
+    results, stop = [], threading.Event()
+
+    def repeat(number):
+        stop.wait(pause * number / threads)
+        while not stop.is_set():
+            results.append(call(number))
+            stop.wait(pause)
+
+    workers = [threading.Thread(target=repeat, args=(number,)) for number in range(threads)]
+    for worker in workers:
+        worker.start()
+    try:
+        yield results
+    finally:
+        stop.set()
+        for worker in workers:
+            worker.join()
