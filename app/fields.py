@@ -1,5 +1,6 @@
 """The field types that request bodies share."""
 
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
@@ -21,11 +22,22 @@ class Body(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _few_fields(cls, given: Any) -> Any:
-        """An error for each of a million unknown fields would take minutes and gigabytes."""
-        if isinstance(given, dict) and len(given) > _MOST_FIELDS:
+    def _given_fields(cls, given: Any) -> Any:
+        """Null in an optional field asks for its default."""
+        if not isinstance(given, dict):
+            return given
+        # An error for each of a million unknown fields would take minutes and gigabytes.
+        if len(given) > _MOST_FIELDS:
             raise ValueError(f"this object has {len(given):,} fields; /docs lists the few that it takes")
-        return given
+        if None not in given.values():
+            return given
+        optional = _optional_fields(cls)
+        return {name: value for name, value in given.items() if value is not None or name not in optional}
+
+
+@cache
+def _optional_fields(body: type[Body]) -> set[str]:
+    return {name for name, field in body.model_fields.items() if not field.is_required()}
 
 
 class Reply(BaseModel):

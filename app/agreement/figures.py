@@ -117,13 +117,16 @@ def _pairs(
 def _confusion(comparison: Comparison) -> Confusion:
     frame, pairs = comparison.frame, comparison.pairs
     invalid_column = bool((pairs.first == frame.invalid).any())
-    rows, columns = len(frame.codes), len(frame.codes) + invalid_column
-    cell = pairs.second * columns + pairs.first
-    shares = sum_by(cell, comparison.weights.shares[pairs.item] * pairs.share, rows * columns)
+    codes = list(frame.codes)
+    if invalid_column:
+        codes.append("(invalid)")
+    size = len(codes)
+    cell = pairs.second * size + pairs.first
+    shares = sum_by(cell, comparison.weights.shares[pairs.item] * pairs.share, size * size)
     return Confusion(
-        codes=frame.codes,
-        counts=np.bincount(cell, minlength=rows * columns).reshape(rows, columns).tolist(),
-        shares=shares.round(DECIMALS).reshape(rows, columns).tolist(),
+        codes=codes,
+        counts=np.bincount(cell, minlength=size * size).reshape(size, size).tolist(),
+        shares=shares.round(DECIMALS).reshape(size, size).tolist(),
         invalid_column=invalid_column,
     )
 

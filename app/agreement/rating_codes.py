@@ -36,9 +36,13 @@ def read_codes(
     def known(code: str) -> str | None:
         return declared.get(code) or declared.get(fold(code))
 
+    def is_sign(cell: str) -> bool:
+        """A dash is a missing rating, unless a plus is a code too."""
+        return "+" in cells and set(cell) <= set("-–—")
+
     @cache
     def split(cell: str) -> list[str] | None:
-        if fold(cell) in absent or (is_missing(cell) and not known(cell)):
+        if fold(cell) in absent or (is_missing(cell) and not known(cell) and not is_sign(cell)):
             return None
         if scale != "multiple":
             return [numbers.get(cell, cell) if scale != "nominal" and not known(cell) else cell]

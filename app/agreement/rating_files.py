@@ -186,7 +186,7 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     items = _weighted_items(table, rows, grid) if options.weighted else list(rows)
     strata = read_strata(table, [rows[item] for item in items]) if options.weighted else None
     try:
-        return RatingsIn(
+        request = RatingsIn(
             raters=list(raters),
             ratings=[grid[item] for item in items],
             codes=codes or None,
@@ -200,6 +200,13 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
         raise FileError(
             ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
         ) from None
+    marks = [each.said for each, value in zip(ratings, values, strict=True) if value is None and each.said]
+    if marks:
+        request.notes.append(
+            f"Cells that hold {listing(dict.fromkeys(map(str, marks)))} were read as missing "
+            f"({len(marks):,}). If one is a code, list every code."
+        )
+    return request
 
 
 def _stated_scale(

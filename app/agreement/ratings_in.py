@@ -56,7 +56,7 @@ class RatingsIn(Options, Body):
         None, min_length=1, max_length=MAX_CODES, description="In order. By default, those that occur."
     )
     scale: Scale = "nominal"
-    strata: list[RawCode] | None = Field(None, description="Each item's stratum. Needs `population`.")
+    strata: list[RawCode] | None = Field(None, description="Each item's stratum.")
     population: dict[str, Annotated[float, Field(ge=0, le=MAX_NUMBER)]] | None = Field(
         None, max_length=MAX_STRATA, fail_fast=True, description="Each stratum's size in the population."
     )
@@ -66,6 +66,7 @@ class RatingsIn(Options, Body):
 
     _panel: Panel = PrivateAttr()
     _spelling: dict[str, Code] = PrivateAttr()
+    _notes: list[str] = PrivateAttr(default_factory=list)
 
     @property
     def panel(self) -> Panel:
@@ -75,6 +76,11 @@ class RatingsIn(Options, Body):
     def spelling(self) -> dict[str, Code]:
         """Each code as the request wrote it, by its text."""
         return self._spelling
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading the ratings. These lead the response's warnings."""
+        return self._notes
 
     @model_validator(mode="after")
     def _read(self) -> Self:
@@ -214,11 +220,8 @@ class RatingsIn(Options, Body):
         size = len(self.ratings)
         if self.strata is None and self.population is None:
             return Strata.separate(np.zeros(size, dtype=np.intp), np.array([float(size)]))
-        if self.strata is None or self.population is None:
-            raise ValueError(
-                "strata and population go together. Give each item's stratum and each stratum's size "
-                "in the population, or neither for a simple random sample."
-            )
+        if self.strata is None:
+            raise ValueError("population needs strata. Give each item's stratum, or leave population out.")
         if len(self.strata) != size:
             raise ValueError(
                 f"strata has {len(self.strata)} entries for {size} items. Give one for each item."
@@ -226,6 +229,12 @@ class RatingsIn(Options, Body):
         if set(map(type, self.strata)) - {str, int, float}:
             row = next(row for row, name in enumerate(self.strata) if type(name) not in (str, int, float))
             raise ValueError(f"strata[{row}] is {_shown(self.strata[row])}. Give a string or a number.")
+        if self.population is None:
+            self.population = dict(Counter(map(_text, self.strata)))
+            self._notes.append(
+                "No population was given, so every item has the same weight. If some strata were "
+                "over-sampled, the figures are biased until each stratum's population is given."
+            )
         names = sorted(self.population)
         index = {name: number for number, name in enumerate(names)}
         number = {name: index.get(_text(name), index.get(str(name))) for name in dict.fromkeys(self.strata)}

@@ -11,10 +11,10 @@ from app.agreement.schemas import Options, RatingsAgreement, RatingsIn
 from app.agreement.stateless import ratings_agreement
 from app.agreement.view import SampleView, view_sample
 from app.api.polling import NOT_MODIFIED, polled
-from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads
+from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads, for_leads_and_submitters
 
 leads = for_leads(SAMPLE, "agreement")
-stateless = for_leads("/api", "agreement")
+stateless = for_leads_and_submitters("/api", "agreement")
 routers = [leads, stateless]
 
 

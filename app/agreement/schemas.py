@@ -60,7 +60,13 @@ class Confusion(BaseModel):
     codes: list[str]
     counts: list[list[int]] = Field(description="Human answers: a double-coded item counts once for each.")
     shares: list[list[float]] = Field(description="Weighted shares of the population; they sum to 1.")
-    invalid_column: bool = Field(description="Whether each row ends with a column for invalid labels.")
+    invalid_column: bool = Field(description="Whether the last of `codes` stands for invalid labels.")
+
+    def without_invalid_row(self) -> "Confusion":
+        """For display: no human answer is invalid. The column stays, after those that `codes` names."""
+        rows = slice(len(self.codes) - self.invalid_column)
+        shown = {"codes": self.codes[rows], "counts": self.counts[rows], "shares": self.shares[rows]}
+        return self.model_copy(update=shown)
 
 
 class SampleLevel(BaseModel):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from sqlalchemy import func, select
+from sqlalchemy.orm import aliased
 
 from app.agreement.results import CodeShare, Shares
 from app.agreement.schemas import SampleFigures
@@ -10,7 +11,7 @@ from app.agreement.service import scored
 from app.agreement.view import SampleView
 from app.models import Label, Run
 from app.projects.codeframes import mapping_between
-from app.runs.service import labels_of
+from app.runs.service import get_run, labels_of
 from app.samples.scoring import Scoring
 from app.samples.values import label_reader
 from app.stats.design.frame import codes_in
@@ -49,8 +50,12 @@ def _count_labels(view: SampleView, scoring: Scoring, run: Run) -> Counter[Value
         Label.item < sample.project_items,
         Label.item.not_in(view.project.practice_history),
     )
-    if not sample.imported and (run.id, question) == (sample.run, sample.question):
-        query = query.where(Label.batch <= sample.batch)
+    if sample.run and sample.unlabelled:
+        own = aliased(Label)
+        labelled_at_draw = select(own.item).filter_by(
+            run_pk=get_run(view.tx, view.project, sample.run).pk, question=sample.question
+        )
+        query = query.where(Label.item.in_(labelled_at_draw.where(own.batch <= sample.batch)))
     counts: Counter[Value] = Counter()
     for stored, count in view.tx.execute(query.group_by(Label.value)):
         counts[read(stored)] += count

@@ -6,6 +6,7 @@ from app.agreement import warnings
 from app.agreement.ratings_in import MAX_CODES, Code, RatingsIn
 from app.agreement.schemas import AllRaters, PairCode, RatingsAgreement, RatingsLevel, RatingsPair
 from app.agreement.tables import code_figures, coefficients, method, most_pairs
+from app.errors import quoted
 from app.stats.estimator import Estimator
 from app.stats.panel import Panel, listed_pairs
 
@@ -36,6 +37,8 @@ def ratings_agreement(request: RatingsIn) -> RatingsAgreement:
         nets=nets,
         method=method(request, stratified=len(panel.strata.population) > 1),
         warnings=[
+            *request.notes,
+            *_never_agreeing(request, level),
             *warnings.few_items(overall.raw_agreement.n),
             *warnings.skewed_codes(overall.raw_agreement, corrected, name, overall.gwet_ac1),
             *warnings.empty_strata(panel.all_raters.weights, sorted(request.population or [""])),
@@ -63,6 +66,12 @@ def _pair(panel: Panel, estimator: Estimator, one: int, other: int, codes: Mappi
         codes=[PairCode(code=code, **row) for code, row in rows],
         **coefficients(RatingsPair, estimator, comparison),
     )
+
+
+def _never_agreeing(request: RatingsIn, level: RatingsLevel) -> Iterator[str]:
+    never = [pair for pair in level.pairs if pair.raw_agreement.value == 0 and pair.raw_agreement.n >= 5]
+    if never and request.scale == "nominal":
+        yield f"The raters {quoted(never[0].raters)} never agree. Check that they spell the codes alike."
 
 
 def _code_warnings(request: RatingsIn) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """Taking a sample's planned looks, each on the answers as they stood when it came due.
 
 The answers are replayed in order up to that moment, so a verdict is the same whoever polled, and when.
+A skipped item that every coder has seen does not hold a look up, but a new coder could still answer it.
+A look that rests on such an item is therefore kept only once there is a pass or a fail, which is final.
 """
 
 from collections import defaultdict
@@ -27,8 +29,6 @@ class _Track:
     bar: float
     needed: Sequence[int]
     """For each position, the answers that it waits for."""
-    given_up: set[int]
-    """The positions that will get no more."""
     waits_for: str
 
 
@@ -39,25 +39,9 @@ def verdict(view: SampleView, scoring: Scoring, coefficient: str) -> Verdict:
     if reason := _why_figures_only(scoring):
         on_threshold = human_level = Decision(outcome="inconclusive", reason=reason, looks=[], next_look=None)
     else:
-        # A second coder may yet be invited, so only a skip ends the wait for a second answer.
-        skipped = {response.position for response in record.current if response.skipped}
         tracks = (
-            _Track(
-                "threshold",
-                judge_threshold,
-                sample.threshold,
-                [1] * sample.size,
-                record.finished,
-                "an answer",
-            ),
-            _Track(
-                "human_level",
-                judge_human_level,
-                sample.margin,
-                record.needed,
-                record.finished - (set(record.due) - skipped),
-                "all their answers",
-            ),
+            _Track("threshold", judge_threshold, sample.threshold, [1] * sample.size, "an answer"),
+            _Track("human_level", judge_human_level, sample.margin, record.needed, "all their answers"),
         )
         on_threshold, human_level = (_decide(view, scoring, track) for track in tracks)
     return Verdict(
@@ -92,17 +76,24 @@ def _decide(view: SampleView, scoring: Scoring, track: _Track) -> Decision:
     stored = {
         look.items: Judgement(**look.result) for look in view.tx.scalars(select(StoredLook).filter_by(**key))
     }
+    given_up = view.record.finished & view.record.skipped(scoring.question.id)
+    could_return = given_up & {*view.record.due, *view.record.paused}
     taken: list[Judgement] = []
+    unstored: list[StoredLook] = []
     for look in (Look(**planned) for planned in sample.looks):
-        if look.items not in stored:
-            responses, waiting = _replay(scoring, track, look.items)
+        last = stored.get(look.items)
+        if last is None:
+            responses, waiting = _replay(scoring, track.needed, given_up, look.items)
             if waiting:
                 return _waiting(view, track, taken, look, waiting)
-            stored[look.items] = track.judge(scoring.study_of(responses, look.items), look, track.bar)
-            view.fired.append(StoredLook(**key, items=look.items, result=asdict(stored[look.items])))
-        last = stored[look.items]
+            last = track.judge(scoring.study_of(responses, look.items), look, track.bar)
+            unstored.append(StoredLook(**key, items=look.items, result=asdict(last)))
         taken.append(last)
-        if last.outcome in ("pass", "fail"):
+        final = last.outcome in ("pass", "fail")
+        if final or min(could_return, default=look.items) >= look.items:
+            view.fired.extend(unstored)
+            unstored.clear()
+        if final:
             return Decision(outcome=last.outcome, reason=last.reason, looks=taken, next_look=None)
     if sample.top_ups:
         advice = "Further top-ups give figures only."
@@ -115,7 +106,9 @@ def _decide(view: SampleView, scoring: Scoring, track: _Track) -> Decision:
     )
 
 
-def _replay(scoring: Scoring, track: _Track, size: int) -> tuple[list[Response], int]:
+def _replay(
+    scoring: Scoring, needed: Sequence[int], given_up: set[int], size: int
+) -> tuple[list[Response], int]:
     """The responses at the first moment when the prefix was complete, or how many items it still lacks."""
     history = [response for response in scoring.record.history if response.position < size]
     last_response = {response.position: turn for turn, response in enumerate(history)}
@@ -124,8 +117,8 @@ def _replay(scoring: Scoring, track: _Track, size: int) -> tuple[list[Response],
     for turn, (position, coder, given, *_) in enumerate(history):
         coders = answered_by[position]
         (coders.discard if given.get(scoring.question.id) is None else coders.add)(coder)
-        given_up = position in track.given_up and turn == last_response[position]
-        (waiting.discard if given_up or len(coders) >= track.needed[position] else waiting.add)(position)
+        gets_no_more = position in given_up and turn == last_response[position]
+        (waiting.discard if gets_no_more or len(coders) >= needed[position] else waiting.add)(position)
         if not waiting:
             return latest(history[: turn + 1]), 0
     return [], len(waiting)

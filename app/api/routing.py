@@ -98,6 +98,7 @@ def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BOD
             handle = super().get_route_handler()
 
             async def guard(request: Request) -> Response:
+                _drop_empty_parameters(request)
                 bounded = _BoundedRequest(request.scope, request.receive)
                 bounded.most_bytes = most_bytes
                 bounded.state.caller = await run_in_threadpool(_identify, request, roles)
@@ -113,6 +114,12 @@ def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BOD
             return guard
 
     return APIRouter(prefix=prefix, tags=[tag], route_class=Guarded, generate_unique_id_function=operation_id)
+
+
+def _drop_empty_parameters(request: Request) -> None:
+    """`?run=` asks for the default, as leaving it out does."""
+    given = request.scope["query_string"].split(b"&")
+    request.scope["query_string"] = b"&".join(pair for pair in given if pair.partition(b"=")[2])
 
 
 def operation_id(route: APIRoute) -> str:

@@ -1,16 +1,20 @@
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from app import limits
 from app.fields import Body, JsonObject, LongText, PlainId, Reply
 
 
+def _as_column(context: Any) -> Any:
+    return {"context": context} if isinstance(context, str) else context
+
+
 class ItemIn(Body):
     id: PlainId
     text: LongText
-    context: JsonObject | None = None
-    """Shown to coders beside the text."""
+    context: Annotated[JsonObject | None, BeforeValidator(_as_column, JsonObject | str | None)] = None
+    """Named columns to show coders beside the text. A plain string is the column `context`."""
     meta: JsonObject | None = None
     """Never shown to coders or submitters."""
 

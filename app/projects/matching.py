@@ -17,6 +17,16 @@ _QUOTES = "\"'`“”„‘’«»"
 _FENCE = re.compile(r"```(?:[a-zA-Z]*\s*\n|json)?(.*)```", re.DOTALL)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 ANSWER_KEYS = ("code", "codes", "label", "labels", "answer", "answers", "category", "categories")
+_NOT_ANSWERS = (
+    "confidence",
+    "probability",
+    "error",
+    "refusal",
+    "rationale",
+    "reasoning",
+    "explanation",
+    "id",
+)
 _DEEPEST = 4
 
 
@@ -48,7 +58,7 @@ class Matcher:
 
     def __init__(self, question: Question, others: Collection[str] = ()) -> None:
         self.question = question
-        self._others = {fold(other) for other in others} - {fold(question.id)}
+        self._others = {*map(fold, others), *_NOT_ANSWERS} - {fold(question.id)}
         self._by_folded = {
             **_unambiguous((fold(code.label), code.id) for code in question.codes),
             **_unambiguous((fold(code.id), code.id) for code in question.codes),

@@ -48,6 +48,21 @@ class Outcome(NamedTuple):
         return stored.value == self.value if self.value is not None else stored == self
 
 
+class _Stored(NamedTuple):
+    outcome: Outcome
+    confidence: float | None
+    rationale: str | None
+    in_this_batch: bool
+
+    def annotated_by(self, label: NewLabel) -> NewLabel | None:
+        """The same label sent again, if it brings a new confidence or rationale."""
+        confidence = self.confidence if label.confidence is None else label.confidence
+        rationale = label.rationale or self.rationale
+        if self.in_this_batch or (confidence, rationale) == (self.confidence, self.rationale):
+            return None
+        return label._replace(confidence=confidence, rationale=rationale)
+
+
 def flatten(labels: Iterable[LabelIn]) -> Iterator[NewLabel]:
     for row, label in enumerate(labels):
         confidence = label.confidence
@@ -91,15 +106,21 @@ class _Writer:
         new: dict[Key, tuple[Outcome, NewLabel]] = {}
         for label in chunk:
             key, outcome = (numbers[label.item], label.question), self._match(label)
-            sent_before = new.get(key) or self.replacements.get(key)
-            before, in_this_batch = (sent_before[0], True) if sent_before else stored.get(key, (None, False))
-            if before is None:
+            if sent_before := new.get(key) or self.replacements.get(key):
+                before = _Stored(sent_before[0], None, None, in_this_batch=True)
+            elif (found := stored.get(key)) is None:
                 new[key] = (outcome, label)
-            elif outcome.repeats(before):
-                self.result.unchanged += 1
+                continue
             else:
-                self._check_replaceable(label, before, in_this_batch)
+                before = found
+            if not outcome.repeats(before.outcome):
+                self._check_replaceable(label, before.outcome.value is not None, before.in_this_batch)
                 self.replacements[key] = (outcome, label)
+            elif annotated := before.annotated_by(label):
+                self._check_replaceable(label, was_valid=False, in_this_batch=False)
+                self.replacements[key] = (before.outcome, annotated)
+            else:
+                self.result.unchanged += 1
         self.result.added += len(new)
         self.result.replaced = len(self.replacements)
         if new:
@@ -128,23 +149,24 @@ class _Writer:
             self.result.invalid_labels.append(InvalidLabel(item=label.item, question=label.question, raw=raw))
         return Outcome(None, raw)
 
-    def _stored(self, tx: Session, items: list[int]) -> dict[Key, tuple[Outcome, bool]]:
-        query = select(Label.item, Label.question, Label.value, Label.raw, Label.batch)
+    def _stored(self, tx: Session, items: list[int]) -> dict[Key, _Stored]:
+        query = select(
+            Label.item, Label.question, Label.value, Label.raw, Label.confidence, Label.rationale, Label.batch
+        )
         rows = tx.connection().execute(query.where(Label.run_pk == self.run.pk, Label.item.in_(items)))
         return {
-            (item, question): (Outcome(value, raw), batch == self.batch.number)
-            for item, question, value, raw, batch in rows
+            (item, question): _Stored(Outcome(value, raw), confidence, rationale, batch == self.batch.number)
+            for item, question, value, raw, confidence, rationale, batch in rows
         }
 
-    def _check_replaceable(self, label: NewLabel, before: Outcome, in_this_batch: bool) -> None:
+    def _check_replaceable(self, label: NewLabel, was_valid: bool, in_this_batch: bool) -> None:
         which = f"The item {quoted([label.item])}, question {quoted([label.question])},"
-        if before.value is not None and in_this_batch:
+        if was_valid and in_this_batch:
             raise Conflict(f"{which} is given two different labels. Keep one. Nothing was stored.")
-        if before.value is not None or (self.locked and not in_this_batch):
-            why = "" if before.value else ", and a sample has been drawn from the run"
+        if was_valid or (self.locked and not in_this_batch):
+            what = "label in this run" if was_valid else "label, confidence or rationale in this sampled run"
             raise Conflict(
-                f"{which} already has another label in this run{why}. "
-                "Submit changed labels as a new run. Nothing was stored."
+                f"{which} already has another {what}. Submit changed labels as a new run. Nothing was stored."
             )
 
     def _rows(self, labels: Mapping[Key, tuple[Outcome, NewLabel]]) -> list[tuple[Any, ...]]:

@@ -17,8 +17,9 @@ from app.runs.service import labels_of, list_runs
 
 _ITEMS_CHECKED = 1_000
 _MIRRORED_SHARE = 0.95
-_ENOUGH_WHILE_ARRIVING = 20
+_ENOUGH_PAIRS = 20
 _ENOUGH_FOR_RECODING = 50
+_ENOUGH_RARE = 10
 
 
 def refuse_mirrors(tx: Session, project: Project, run: Run | None = None, *, complete: bool = True) -> None:
@@ -28,8 +29,9 @@ def refuse_mirrors(tx: Session, project: Project, run: Run | None = None, *, com
     for checked in [run] if run else list_runs(tx, project):
         questions = questions_of(tx, project, checked.codeframe_version)
         for question in questions.values():
-            for column, pairs in _cells_and_labels(tx, project, checked, question.id).items():
-                enough = complete or len(pairs) >= _ENOUGH_WHILE_ARRIVING
+            by_column, labelled = _cells_and_labels(tx, project, checked, question.id)
+            for column, pairs in by_column.items():
+                enough = len(pairs) >= _ENOUGH_PAIRS or (complete and 2 * len(pairs) > labelled)
                 if enough and mirrors(Matcher(question, questions), pairs):
                     raise Invalid(
                         f"The context column {quoted([column])} mirrors the labels of the run "
@@ -42,15 +44,16 @@ def refuse_mirrors(tx: Session, project: Project, run: Run | None = None, *, com
 def mirrors(matcher: Matcher, pairs: Sequence[tuple[Any, str]]) -> bool:
     """Whether cells give away the stored labels beside them: as they are, or recoded one to one."""
     wanted = _MIRRORED_SHARE * len(pairs)
-    if sum(to_json(matcher.match(cell)) == label for cell, label in pairs) >= wanted:
+    # Even a constant column predicts the commonest label, so it is the others that tell.
+    commonest, common = Counter(label for _, label in pairs).most_common(1)[0]
+    rare = len(pairs) - common
+    matched = Counter(label for cell, label in pairs if to_json(matcher.match(cell)) == label)
+    if matched.total() >= wanted and matched.total() - matched[commonest] >= rare / 2:
         return True
-    texts = [(to_json(cell), label) for cell, label in pairs]
-    labels = Counter(label for _, label in texts)
-    if len(pairs) < _ENOUGH_FOR_RECODING or len(labels) < 3:
+    if len(pairs) < _ENOUGH_FOR_RECODING or rare < _ENOUGH_RARE:
         return False
-    # Measured beyond the commonest label, which even a constant column predicts.
-    common = max(labels.values())
-    gives_label = _predictable(texts) - common >= _MIRRORED_SHARE * (len(pairs) - common)
+    texts = [(to_json(cell), label) for cell, label in pairs]
+    gives_label = _predictable(texts) - common >= _MIRRORED_SHARE * rare
     return gives_label and _predictable((label, cell) for cell, label in texts) >= wanted
 
 
@@ -64,18 +67,22 @@ def _predictable(pairs: Iterable[tuple[str, str]]) -> int:
 
 def _cells_and_labels(
     tx: Session, project: Project, run: Run, question: str
-) -> dict[str, list[tuple[Any, str]]]:
-    """By context column, for items spread evenly over the project, so that a later wave is seen too."""
+) -> tuple[dict[str, list[tuple[Any, str]]], int]:
+    """Pairs by context column, and how many items were read. They are spread so that every wave is seen."""
     step = project.item_count // _ITEMS_CHECKED + 1
-    rows = tx.connection().execute(
-        select(Item.context, Item.meta, Label.value)
-        .join_from(Label, Item, (Item.project_pk == project.pk) & (Item.number == Label.item))
-        .where(labels_of(project, run), Label.question == question, Label.value.is_not(None))
-        .where(Label.item.in_(range(0, project.item_count, step)))
+    rows = (
+        tx.connection()
+        .execute(
+            select(Item.context, Item.meta, Label.value)
+            .join_from(Label, Item, (Item.project_pk == project.pk) & (Item.number == Label.item))
+            .where(labels_of(project, run), Label.question == question, Label.value.is_not(None))
+            .where(Label.item.in_(range(0, project.item_count, step)))
+        )
+        .all()
     )
     pairs: dict[str, list[tuple[Any, Any]]] = defaultdict(list)
     for context, meta, label in rows:
         for column, cell in visible_context(project, context, meta).items():
             if cell not in (None, ""):
                 pairs[column].append((cell, label))
-    return pairs
+    return pairs, len(rows)

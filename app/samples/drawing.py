@@ -99,19 +99,9 @@ def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> No
     strata = tx.scalars(query.options(undefer(Stratum.reserve))).all()
     reserves = [np.frombuffer(stratum.reserve, _RESERVE).astype(np.intp) for stratum in strata]
     reserves = [reserve[~np.isin(reserve, project.practice_history)] for reserve in reserves]
-    left = sum(map(len, reserves))
-    if wanted.size < sample.size and all(wanted.size != each["size"] for each in sample.top_ups):
-        raise Invalid(f"The size is the new total. Give more than the present {sample.size:,}.", field="size")
-    if wanted.size <= sample.size or not left:
+    more = _growth(sample, wanted, left=sum(map(len, reserves)))
+    if more is None:
         return
-    size = min(wanted.size, sample.size + left)
-    doubled = (
-        round(sample.double_coded * size / sample.size)
-        if wanted.double_coded is None
-        else wanted.double_coded
-    )
-    more_doubled = max(doubled - sample.double_coded, 0) if sample.coders_per_item > 1 else 0
-    _check_size(size, doubled, sample.coders_per_item)
     so_far = tx.execute(
         select(func.count(), func.count().filter(SampleItem.coders > 1))
         .where(SampleItem.sample_pk == sample.pk)
@@ -125,8 +115,7 @@ def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> No
         ],
         [drawn for drawn, _ in so_far],
         [double for _, double in so_far],
-        wanted.size - sample.size,
-        more_doubled,
+        *more,
         np.random.default_rng([sample.seed, len(sample.top_ups) + 1]),
     )
     for stratum, drawn in zip(strata, draw.strata, strict=True):
@@ -142,6 +131,25 @@ def top_up(tx: Session, project: Project, sample: Sample, wanted: TopUpIn) -> No
     ]
     sample.notes = [*sample.notes, *draw.notes]
     audit.record(tx, project, "topped_up", sample=sample.id, size=sample.size, reviewed=reviewed)
+
+
+def _growth(sample: Sample, wanted: TopUpIn, left: int) -> tuple[int, int] | None:
+    """How many more items, and double-coded ones, are asked for. None for a repeat."""
+    if wanted.size < sample.size and all(wanted.size != each["size"] for each in sample.top_ups):
+        raise Invalid(f"The size is the new total. Give more than the present {sample.size:,}.", field="size")
+    more = max(min(wanted.size - sample.size, left), 0)
+    most_doubled = sample.double_coded + (more if sample.coders_per_item > 1 else 0)
+    doubled = wanted.double_coded
+    if doubled is None:
+        doubled = round(sample.double_coded * (sample.size + more) / sample.size)
+    elif doubled > most_doubled:
+        raise Invalid(
+            f"Only new items can be double-coded, so this size allows a total of {most_doubled:,}. "
+            "Lower double_coded, or raise the size.",
+            field="double_coded",
+        )
+    _check_size(sample.size + more, doubled, sample.coders_per_item)
+    return (wanted.size - sample.size, max(doubled - sample.double_coded, 0)) if more else None
 
 
 def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) -> int:

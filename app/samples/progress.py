@@ -11,7 +11,8 @@ from app.samples.schemas import CoderProgress, SampleOut, SampleProgress, Sample
 
 def describe(record: Record) -> SampleOut:
     answers = Counter(response.position for response in record.current if not response.skipped)
-    skipped = {response.position for response in record.current if response.skipped}
+    question = record.sample.question
+    answered = {response.position for response in record.current if response.given.get(question) is not None}
     sizes = Counter(record.stratum)
     coded = Counter(record.stratum[position] for position in answers)
     doubled = Counter(
@@ -33,8 +34,8 @@ def describe(record: Record) -> SampleOut:
         due=len(record.due),
         coded=len(answers),
         double_coded=sum(count > 1 for count in answers.values()),
-        skipped=len(skipped),
-        uncodable=len(record.finished - answers.keys()),
+        skipped=len(record.skipped(question)),
+        uncodable=len(record.finished - answered),
         coders=by_coder(record),
     )
     return SampleOut(**dict(SampleSummary.model_validate(record.sample)), strata=strata, progress=progress)

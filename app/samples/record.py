@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from app.auth.service import list_members
 from app.fields import CodeValue
-from app.models import DUE, Answer, Assignment, Member, Project, Role, Sample, SampleItem, Stratum
+from app.models import DUE, Answer, Assignment, Member, Project, Role, Sample, SampleItem, State, Stratum
 from app.projects.codeframes import questions_of
 from app.projects.schemas import Question
 
@@ -45,6 +45,8 @@ class Record:
     """In the order given, with those that were later revised."""
     due: Sequence[int]
     """The position of each assignment that is still on offer."""
+    paused: Sequence[int]
+    """The same for those that reopening the sample would put on offer again."""
     members: Mapping[int, Member]
 
     @cached_property
@@ -60,6 +62,9 @@ class Record:
             seen[response.position].add(response.coder_pk)
         due = set(self.due)
         return {position for position, coders in seen.items() if position not in due or active <= coders}
+
+    def skipped(self, question: str) -> set[int]:
+        return {response.position for response in self.current if response.given.get(question) is None}
 
 
 def latest(history: Iterable[Response]) -> list[Response]:
@@ -85,7 +90,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
             answers.where(Answer.sample_pk == sample.pk).order_by(Answer.pk)
         ).all()
     ]
-    due = select(Assignment.position).where(Assignment.sample_pk == sample.pk, Assignment.state.in_(DUE))
+    places = select(Assignment.position).filter_by(sample_pk=sample.pk)
     return Record(
         sample=sample,
         questions=questions_of(tx, project, sample.codeframe_version),
@@ -94,6 +99,9 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
         stratum=stratum,
         needed=needed,
         history=history,
-        due=db.scalars(due).all(),
+        due=db.scalars(places.where(Assignment.state.in_(DUE))).all(),
+        paused=db.scalars(places.filter_by(state=State.CLOSED, frozen=False)).all()
+        if sample.closed_at
+        else [],
         members={member.pk: member for member in list_members(tx, project)},
     )

@@ -78,11 +78,9 @@ def reopen_sample(sample: PathId, call: Call) -> SampleOut:
 
 @leads.get("/samples/{sample}/answers", summary="List every current answer")
 def list_answers(sample: PathId, call: Call, limit: Limit = 1000, cursor: Cursor = None) -> AnswerPage:
-    """While the sample is open, this is logged as a reveal, and the annex says so."""
+    """Logged as a reveal. The annex mentions those that came before coding ended."""
     with call.read() as (tx, project):
-        found = service.get_sample(tx, project, sample)
-        answers = service.list_answers(tx, project, found, limit, cursor)
-    if found.closed_at is None:
-        with call.write() as (tx, project):
-            audit.record_reveal(tx, project, "answers", sample=sample)
+        answers = service.list_answers(tx, project, service.get_sample(tx, project, sample), limit, cursor)
+    with call.write() as (tx, project):
+        audit.record_reveal(tx, project, "answers", sample=sample)
     return answers

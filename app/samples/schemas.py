@@ -124,9 +124,9 @@ class SampleProgress(Reply):
     double_coded: int
     """Items with at least two."""
     skipped: int
-    """Items that at least one coder skipped."""
+    """Items on which at least one coder skipped the sample's question."""
     uncodable: int
-    """Skipped items with no answer and nobody left to give one."""
+    """Those of them with no answer to it, and nobody left to give one."""
     coders: list[CoderProgress]
 
 

@@ -1,6 +1,6 @@
 """Finding, closing and reopening samples, and listing their answers."""
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from app import limits
@@ -50,14 +50,31 @@ def close(tx: Session, project: Project, sample: Sample) -> None:
 
 
 def reopen(tx: Session, project: Project, sample: Sample) -> None:
-    """Offer the unanswered assignments again, but for items that have been opened for review."""
+    """Offer the unanswered assignments again."""
     if sample.imported:
         raise Conflict("An imported sample cannot be opened to coders. Draw a fresh sample.")
     if sample.closed_at is not None:
+        _refuse_if_reviewed_unfinished(tx, sample)
         sample.closed_at = None
         closed = update(Assignment).filter_by(sample_pk=sample.pk, state=State.CLOSED, frozen=False)
         tx.connection().execute(closed.values(RELEASED))
         audit.record(tx, project, "reopened", sample=sample.id)
+
+
+def _refuse_if_reviewed_unfinished(tx: Session, sample: Sample) -> None:
+    """Frozen items take no more answers, and they were chosen by their labels: the rest is not random."""
+    skipped = select(Answer.position).where(Answer.sample_pk == sample.pk, Answer.skipped)
+    unfinished = select(func.count(Assignment.position.distinct())).where(
+        Assignment.sample_pk == sample.pk,
+        Assignment.state == State.CLOSED,
+        Assignment.frozen,
+        Assignment.position.not_in(skipped),
+    )
+    if count := tx.scalar(unfinished):
+        raise Conflict(
+            f"Items that still lacked an answer ({count:,}) were opened for review after this sample closed. "
+            "They can take no more, and going on without them would bias the figures. Draw a fresh sample."
+        )
 
 
 def list_answers(tx: Session, project: Project, sample: Sample, limit: int, cursor: str | None) -> AnswerPage:

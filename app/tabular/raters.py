@@ -77,9 +77,14 @@ def find_raters(table: Table, taken: Collection[int | None]) -> list[int]:
     if len(filled) <= 2:
         return [each.index for each in possible if each in filled or _has_values(table, each.index)]
     commonest = max(filled, key=lambda each: (each.shared > 0, len(each.vocabulary))).vocabulary
+    named = [each.vocabulary for each in filled if each.named_as_rater]
     raters = []
     for each in possible:
-        is_rater = each.named_as_rater or (each.shared >= 0.3 and not each.vocabulary.isdisjoint(commonest))
+        fits = each.shared >= 0.3 and not each.vocabulary.isdisjoint(commonest)
+        # Small numbers are shared by accident, as by a column of conditions or sites.
+        if len(named) > 1 and all(as_number(value) is not None for value in each.vocabulary):
+            fits = fits and each.vocabulary == set().union(*named)
+        is_rater = each.named_as_rater or fits
         if is_rater or (not each.values and _has_values(table, each.index)):
             raters.append(each.index)
         elif each.shared or len(each.vocabulary) > 1:

@@ -35,7 +35,7 @@ ALLOWED = {
     f"GET {P}/runs/{{run}}": SCRIPTS,
     f"POST {P}/runs/{{run}}/labels": SCRIPTS,
     f"POST {P}/runs/{{run}}/labels/upload": SCRIPTS,
-    "POST /api/agreement": LEADS,
+    "POST /api/agreement": SCRIPTS,
     "POST /api/previews/items": LEADS,
     "POST /api/previews/codeframe": LEADS,
     f"PATCH {P}": LEADS,

@@ -151,3 +151,24 @@ def test_a_subgroup_too_small_to_hide_an_item_gets_no_figure(project):
     groups = ok(project.get("/samples/s/subgroups", by="wave"))["groups"]
     assert [(each["value"], each["machine_human"]["value"]) for each in groups] == [(1, 1), (2, 0), (3, None)]
     refused(project.get("/samples/s/subgroups", by="age"), 422, "'age'", "'wave'")
+
+
+def test_null_and_empty_values_ask_for_the_defaults(project):
+    project.add_items("ab", context="Asked in May", meta=None)
+    assert project.draw(size=None, threshold=None, question=None)["threshold"] == 0.7
+    assert project.agreement(question="", run="") == project.agreement()
+    assert ok(project.get("/items", limit="", cursor=""))["items"][0]["context"] == {
+        "context": "Asked in May"
+    }
+
+
+def test_another_runs_raw_shares_are_of_the_samples_population(project):
+    sampled = {"a": "price", "b": "service"}
+    project.add_items("cd")
+    project.draw_from(sampled)
+    project.add_run({**sampled, "c": "price", "d": "price"}, id="wider")
+    assert [code["machine"] for code in ok(project.get("/samples/s/shares", run="wider"))["codes"]] == [
+        0.5,
+        0.5,
+        0,
+    ]

@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from app.db.database import open_database
 from app.db.migrate import back_up
-from tests.support.project import Coder, Project, ok, refused
+from tests.support.project import Coder, Project, ok, question, refused
 from tests.support.server import Server
 
 CODES = ["price", "service", "other"]
@@ -194,3 +194,14 @@ def test_a_recoded_mirror_is_refused_and_a_merely_related_column_is_not(project)
     project.add_run(machine)
     refused(project.put("/columns", context=["recoded"]), 422, "'recoded'")
     assert ok(project.put("/columns", context=["related"]))["context"] == ["related"]
+
+
+def test_with_two_codes_a_respelt_mirror_is_refused_and_a_constant_column_is_not(server):
+    project = Project(server, question(codes=["yes", "no"]))
+    machine = {f"i{n}": "yes" if n % 25 == 0 else "no" for n in range(300)}
+    columns = {id: {"consent": "no", "guess": code == "yes"} for id, code in machine.items()}
+    columns["i0"]["edited"] = "yes"
+    ok(project.post("/items", items=[{"id": id, "text": id, "meta": columns[id]} for id in machine]))
+    project.add_run(machine)
+    ok(project.put("/columns", context=["consent", "edited"]))
+    refused(project.put("/columns", context=["guess"]), 422, "'guess'")

@@ -122,6 +122,7 @@ def test_skipping_one_question_keeps_the_answer_to_the_other(server):
     refused(coder.answer(served, {"reason": "price"}), 422, "'tone'", "null to skip")
     ok(coder.answer(served, {"reason": "price", "tone": None}))
     assert [(row["question"], row["value"]) for row in project.stored_answers()] == [("reason", "price")]
+    assert project.agreement(question="tone")["uncodable_share"] == 1
 
 
 def test_an_answer_sent_twice_at_once_counts_once_and_leaves_the_next_item_alone(project):

@@ -59,12 +59,11 @@ def test_opening_an_item_freezes_its_answers_and_no_others(coded):
     ok(a.answer(own["agreed"], "other"))
 
 
-def test_an_item_reviewed_after_closing_is_not_offered_again_on_reopening(coded):
-    project, _, b = coded
+def test_a_sample_whose_unfinished_items_were_reviewed_cannot_go_on_without_them(coded):
+    project, *_ = coded
     ok(project.post("/samples/s/close"))
     assert len(ok(project.post("/samples/s/review/queue"))["items"]) == 1
-    ok(project.post("/samples/s/reopen"))
-    assert set(b.code(lambda _: "price")) == set(MACHINE) - {"machine-differs"}
+    refused(project.post("/samples/s/reopen"), 409, "review", "fresh sample")
 
 
 def test_adjudication_empties_the_queue_and_leaves_the_statistics_alone(coded):

@@ -105,3 +105,26 @@ def test_a_submitter_cannot_write_to_another_submitters_run(project):
     body = {"labels": [{"item": "a", "answers": {"reason": "price"}}]}
     refused(second.post(f"{project.path}/runs/r/labels", json=body), 403, "another submitter")
     assert ok(first.post(f"{project.path}/runs/r/labels", json=body))["added"] == 1
+
+
+def test_a_confidence_sent_later_is_kept_until_the_draw_and_refused_after(project):
+    project.add_items("a")
+    project.add_run({"a": "price"})
+
+    def send(**notes):
+        return project.post(
+            "/runs/run-1/labels", labels=[{"item": "a", "answers": {"reason": "price"}, **notes}]
+        )
+
+    assert ok(send(confidence=0.9))["replaced"] == 1
+    assert ok(send(confidence=0.9))["unchanged"] == ok(send())["unchanged"] == 1
+    assert ok(project.get("/runs/run-1"))["has_confidence"]
+    project.draw(run="run-1")
+    refused(send(confidence=0.2), 409, "confidence")
+
+
+def test_a_json_reply_that_holds_no_answer_is_invalid(server):
+    project = Project(server, question(codes="123"))
+    project.add_items("abc")
+    stored = project.add_run({"a": '{"confidence": 1}', "b": '{"error": 2}', "c": '{"stars": 3}'})
+    assert [each["item"] for each in stored["invalid_labels"]] == ["a", "b"]

@@ -97,6 +97,7 @@ def test_a_top_up_continues_the_draw_from_the_population_as_it_was(project):
     assert (after["size"], after["double_coded"], after["closed_at"]) == (40, 8, None)
     assert sizes(after) == {id: (population, 2 * size) for id, (population, size) in sizes(before).items()}
     refused(project.post("/samples/s/top-up", size=10), 422, "40")
+    refused(project.post("/samples/s/top-up", size=41, double_coded=41), 422, "new items", "9")
     assert ok(project.post("/samples/s/top-up", size=1000))["size"] == 100
     assert sorted(served + coder.code(lambda _: "price")) == sorted(labels)
 

@@ -47,7 +47,6 @@ def test_the_audit_log_records_what_bears_on_blindness_and_cannot_be_changed(pro
     ok(lead.get(f"{project.path}/samples/s/answers"))
     ok(project.post("/samples/s/close"))
     ok(project.post("/samples/s/close"))
-    project.stored_answers()
     ok(project.put("/codeframe", questions=[question(codes=["price"])]))
     ok(project.request("DELETE", "/members/lead/token"))
     assert actions(project) == [

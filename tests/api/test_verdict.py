@@ -98,6 +98,28 @@ def test_skipping_the_hard_items_earns_no_pass(project):
     assert agreement["verdict"]["outcome"] == "inconclusive"
 
 
+def test_a_poll_before_a_second_coder_joins_does_not_fix_the_verdict(project):
+    machine = population(60)
+    project.draw_from(machine, double_coded=0)
+    project.coder("a").code(lambda item: None if int(item[1:]) < 12 else machine[item])
+    assert outcome(project) == ("inconclusive", [60])
+    project.coder("b").code(machine)
+    assert outcome(project) == ("pass", [60])
+
+
+def test_closing_does_not_bring_the_look_at_human_level_forward(project):
+    machine = population(120)
+    project.draw_from(machine, double_coded=120)
+    project.coder("a").code(machine)
+    second = project.coder("b")
+    second.code(machine, most=100)
+    ok(project.post("/samples/s/close"))
+    assert project.agreement()["verdict"]["human_level"]["looks"] == []
+    ok(project.post("/samples/s/reopen"))
+    second.code(machine)
+    assert project.agreement()["verdict"]["human_level"]["outcome"] == "pass"
+
+
 def test_closing_before_a_look_is_inconclusive(project):
     machine = population(30)
     project.draw_from(machine, double_coded=0)

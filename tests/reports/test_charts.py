@@ -57,7 +57,7 @@ def test_the_history_has_each_point_and_the_planned_look(study):
 
 def test_each_cell_names_the_items_that_review_opens(study):
     cells = of_class(chart(study, "confusion"), "chart-cell")
-    counts = study.agreement()["confusion"]["counts"]
+    counts = study.agreement()["confusion"]["counts"][:-1]
     assert [int(cell.get("data-count")) for cell in cells] == [count for row in counts for count in row]
     (invalid,) = (cell for cell in cells if cell.get("data-invalid") and cell.get("data-count") != "0")
     assert invalid.get("aria-label").startswith("Human service, machine Invalid")

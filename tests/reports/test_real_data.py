@@ -24,7 +24,7 @@ def test_pandalm_two_runs_fall_short_of_the_humans(server, shared):
         assert "annotator1" not in str(report)
     own, other = Document(project, "html"), Document(project, "markdown", run="pandalm-7b")
     assert "(invalid)" in own.table("Stratum")
-    assert own.table("Human answer", *project.agreement()["confusion"]["codes"], "Invalid")
+    assert own.table("Human answer", *project.agreement()["confusion"]["codes"][:-1], "Invalid")
     assert other.table("Question")["better"][-1] == "Figures only"
     assert "paired difference" in other.text
     assert "tried 2 runs" in other.text

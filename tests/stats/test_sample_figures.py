@@ -70,7 +70,11 @@ def test_invalid_labels_are_disagreements_and_show_in_the_confusion_matrix():
     assert result.machine_human.cohen_kappa.value == pytest.approx(0.5)
     assert result.invalid_labels == 2
     assert warned(result, "2 invalid labels")
-    assert (result.confusion.counts, result.confusion.invalid_column) == ([[2, 0, 1], [0, 2, 1]], True)
+    assert (result.confusion.counts, result.confusion.invalid_column) == (
+        [[2, 0, 1], [0, 2, 1], [0, 0, 0]],
+        True,
+    )
+    assert result.confusion.codes == ["x", "y", "(invalid)"]
     assert np.sum(result.confusion.shares) == pytest.approx(1)
 
 

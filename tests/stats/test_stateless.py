@@ -112,8 +112,7 @@ def test_measurements_with_thousands_of_values_get_alpha_alone():
         ({"scale": "ratio", "ratings": [[1, -1]]}, "no negative"),
         ({"scale": "ratio", "nets": {"1": "x"}}, "Leave nets out"),
         ({"codes": [1, 2], "nets": {"3": "x"}}, "nets names '3'"),
-        ({"strata": ["s", "s"]}, "go together"),
-        ({"population": {"s": 5}}, "go together"),
+        ({"population": {"s": 5}}, "population needs strata"),
         ({"strata": ["s"], "population": {"s": 5}}, "1 entries for 2 items"),
         ({"strata": ["s", None], "population": {"s": 5}}, r"strata\[1\] is None"),
         ({"strata": ["s", "t"], "population": {"s": 5}}, "lacks the stratum 't'"),
@@ -136,3 +135,12 @@ def test_many_bad_entries_give_one_error(field):
     with pytest.raises(ValidationError) as refusal:
         RatingsIn(**{"raters": ["a", "b"], "ratings": []} | field)
     assert refusal.value.error_count() == 1
+
+
+def test_strata_without_a_population_weigh_items_equally_and_say_so():
+    request = {"raters": ["a", "b"], "ratings": [["x", "x"], ["x", "y"], ["y", "y"], ["y", "y"]]}
+    plain, stratified = (
+        ratings_agreement(RatingsIn(**request, strata=each)) for each in (None, [1, 2, 2, 2])
+    )
+    assert stratified.pairs[0].cohen_kappa.value == plain.pairs[0].cohen_kappa.value
+    assert "No population" in stratified.warnings[0]

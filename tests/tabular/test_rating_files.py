@@ -157,3 +157,17 @@ def test_real_rating_files_give_their_known_alpha(shared, name, options, questio
 )
 def test_one_bracketed_code_does_not_make_every_answer_a_list(text, scale):
     assert read(text).scale == scale
+
+
+def test_a_dash_is_a_code_beside_a_plus_and_otherwise_reported_as_missing():
+    assert read("a,b\n+,+\n-,-\n0,-\n").ratings == [["+", "+"], ["-", "-"], ["0", "-"]]
+    assert "'-' were read as missing (1)" in ratings_agreement(read("a,b\nx,x\ny,-\ny,y\n")).warnings[0]
+
+
+def test_a_column_of_small_numbers_is_not_taken_for_a_rater():
+    with pytest.raises(FileError, match="'condition' has other codes"):
+        read("id,condition,rater1,rater2\n1,1,2,2\n2,2,5,4\n3,3,1,1\n4,1,3,3\n5,2,4,4\n")
+
+
+def test_raters_who_spell_the_codes_differently_get_a_warning():
+    assert "never agree" in ratings_agreement(read("rater1,rater2\n" + "yes,1\nno,0\n" * 3)).warnings[0]

@@ -43,7 +43,7 @@ def errors_section(question: QuestionReport, findings: Findings) -> Blocks:
     yield from _conflation(question, findings)
     if agreement.confusion:
         yield Figure("Where the machine and the coders differ", "confusion", findings)
-        yield from _confusion(agreement.confusion, findings.labels)
+        yield from _confusion(agreement.confusion.without_invalid_row(), findings.labels)
     else:
         yield Paragraph(agreement.confusion_reason or "")
 

@@ -51,9 +51,10 @@ class _Cell:
 
 def confusion(findings: Findings, width: int) -> Canvas:
     agreement = findings.agreement
-    matrix, compared = agreement.confusion, agreement.machine_human.raw_agreement
-    if matrix is None or not compared.n:
+    compared = agreement.machine_human.raw_agreement
+    if agreement.confusion is None or not compared.n:
         raise NothingToDraw(agreement.confusion_reason or compared.reason)
+    matrix = agreement.confusion.without_invalid_row()
     room = int(width * 0.7 // _NARROWEST_CELL) - matrix.invalid_column
     rows, selection = _rows(findings, matrix, min(room, _MOST_CODES + 1))
     invalid = [_Group("Invalid", "Inv.", "", [len(matrix.codes)])] if matrix.invalid_column else []
