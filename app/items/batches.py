@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from app.db.bulk import CHUNK_ROWS
 from app.db.database import Database
 from app.errors import Unavailable
-from app.models import Item, Label, Project, Run
+from app.models import Item, ItemId, Label, Project, Run
 from app.projects.service import change_project, load_project
 
 
@@ -82,12 +82,14 @@ def _remove_hidden_rows(db: Database, project_pk: int) -> None:
         last_item = tx.scalar(select(func.max(Item.number)).filter_by(project_pk=project_pk)) or 0
     runs = select(Run.pk).filter_by(project_pk=project_pk)
     hidden_labels = delete(Label).where(Label.run_pk.in_(runs), Label.batch > project.batches_done)
-    hidden_items = delete(Item).where(Item.project_pk == project_pk, Item.number >= project.item_count)
     # From the end, so that a crash here leaves the last item as the mark of what remains to clear.
     for start in reversed(range(0, last_item + 1, CHUNK_ROWS)):
         with db.write() as tx:
             tx.connection().execute(hidden_labels.where(Label.item.between(start, start + CHUNK_ROWS - 1)))
-            tx.connection().execute(hidden_items.where(Item.number >= start))
+            hidden = (Item.project_pk == project_pk) & (Item.number >= max(start, project.item_count))
+            ids = ItemId.id.in_(select(Item.id).where(hidden))
+            tx.connection().execute(delete(ItemId).where(ItemId.project_pk == project_pk, ids))
+            tx.connection().execute(delete(Item).where(hidden))
     with db.write() as tx:
         tx.execute(delete(Run).where(Run.project_pk == project_pk, Run.batch > project.batches_done))
         load_project(tx, project_pk, lock=True).batches_done = project.batches_started

@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from app.db.bulk import chunks, insert_rows
+from app.db.bulk import CHUNK_ROWS, chunks, insert_rows
 from app.db.pages import FIRST, cursor_key, page
 from app.db.types import to_json
 from app.errors import Conflict, Invalid, quoted
 from app.items.batches import Batch
 from app.items.context import note_columns, visible_context
 from app.items.schemas import ItemOut, ItemPage, ItemsAdded
-from app.models import Item, Project
+from app.models import Item, ItemId, Project
 
 _COLUMNS = ("project_pk", "number", "id", "text", "context", "meta")
+_MOST_UNINDEXED = 100_000
+"""Sorting more ids than this at once would keep other threads waiting."""
 
 
 class NewItem(NamedTuple):
@@ -39,15 +41,16 @@ def add_items(
     result = ItemsAdded()
     context: dict[str, Any] = {}
     meta: dict[str, Any] = {}
+    unindexed: dict[str, int] = {}
     for chunk in chunks(items):
-        with batch.db.read() as tx:
-            new, clashes = _new_among(tx, batch.project, chunk)
+        new, clashes = _new_among(batch, chunk, unindexed)
         if clashes:
             on_clash(clashes)
         rows = []
         for number, item in enumerate(new, batch.item_count):
             context |= item.context
             meta |= item.meta
+            unindexed[item.id] = number
             stored = (item.text.encode(), to_json(item.context), to_json(item.meta))
             rows.append((batch.project.pk, number, item.id, *stored))
         if rows:
@@ -56,24 +59,45 @@ def add_items(
         batch.item_count += len(new)
         result.added += len(new)
         result.unchanged += len(chunk) - len(new) - len(clashes)
+        if len(unindexed) >= _MOST_UNINDEXED:
+            _index(batch, unindexed)
+    _index(batch, unindexed)
     batch.last_steps.append(lambda _tx, project: note_columns(project, context, meta))
     return result
 
 
-def _new_among(tx: Session, project: Project, chunk: list[NewItem]) -> tuple[list[NewItem], list[str]]:
+def _new_among(
+    batch: Batch, chunk: list[NewItem], unindexed: dict[str, int]
+) -> tuple[list[NewItem], list[str]]:
     """The items of one chunk that are not stored yet, each once, and the ids that clash."""
-    query = select(Item.id, Item.text, Item.context, Item.meta).where(_having(project, [i.id for i in chunk]))
-    known = {row.id: NewItem(*row) for row in tx.connection().execute(query)}
+    numbers = [unindexed[item.id] for item in chunk if item.id in unindexed]
+    with batch.db.read() as tx:
+        if batch.item_count > len(unindexed):
+            numbers += known_numbers(
+                tx, batch.project, [item.id for item in chunk], batch.item_count
+            ).values()
+        query = select(Item.id, Item.text, Item.context, Item.meta).filter_by(project_pk=batch.project.pk)
+        rows = tx.connection().execute(query.where(Item.number.in_(numbers)))
+        known = {row.id: NewItem(*row) for row in rows}
     stored = len(known)
     clashes = [item.id for item in chunk if known.setdefault(item.id, item) != item]
     return list(known.values())[stored:], clashes
 
 
+def _index(batch: Batch, unindexed: dict[str, int]) -> None:
+    """In the order of a file, each chunk of random ids would rewrite pages all over the table."""
+    for ids in chunks(sorted(unindexed), 2 * CHUNK_ROWS):
+        rows = [(batch.project.pk, item_id, unindexed.pop(item_id)) for item_id in ids]
+        with batch.write() as tx:
+            insert_rows(tx, ItemId, ("project_pk", "id", "number"), rows)
+
+
 def known_numbers(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
     """The number of each id that is among the first `item_count` items."""
+    query = select(ItemId.id, ItemId.number).filter_by(project_pk=project.pk)
     numbers: dict[str, int] = {}
     for chunk in chunks(ids):
-        rows = tx.connection().execute(select(Item.id, Item.number).where(_having(project, chunk)))
+        rows = tx.connection().execute(query.where(ItemId.id.in_(chunk))).all()
         numbers |= {item_id: number for item_id, number in rows if number < item_count}
     return numbers
 
@@ -123,7 +147,3 @@ def list_items(
         for _, item_id, text, context, meta in rows
     ]
     return ItemPage(items=items, next_cursor=next_cursor)
-
-
-def _having(project: Project, ids: list[str]) -> ColumnElement[bool]:
-    return (Item.project_pk == project.pk) & Item.id.in_(ids)

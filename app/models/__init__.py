@@ -13,7 +13,7 @@ from app.models.coding import (
     State,
 )
 from app.models.draw import SampleItem, Stratum
-from app.models.projects import AdminToken, AuditEntry, Codeframe, Item, Member, Project, Role
+from app.models.projects import AdminToken, AuditEntry, Codeframe, Item, ItemId, Member, Project, Role
 from app.models.runs import Label, Run
 from app.models.samples import Adjudication, Look, Sample
 
@@ -29,6 +29,7 @@ __all__ = [
     "Base",
     "Codeframe",
     "Item",
+    "ItemId",
     "Label",
     "Look",
     "Member",

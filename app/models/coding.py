@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, exists, text
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, exists
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.models.base import Base, Created, OfMember, OfProject, Pk, UserText, of_sample_item
@@ -72,9 +72,7 @@ class Answer(Base):
         of_sample_item(),
         Index(None, "sample_pk", "position", "coder_pk", "pk"),
         Index(None, "coder_pk", "pk"),
-        Index(
-            "ix_answers_skips", "coder_pk", sqlite_where=text("skipped = 1"), postgresql_where=text("skipped")
-        ),
+        Index(None, "coder_pk", "skipped", "sample_pk"),
     )
 
     pk: Mapped[Pk]

@@ -50,7 +50,6 @@ class Item(Base):
     """Numbered from 0 in order of import. Numbers from the project's `item_count` on are mid-import."""
 
     __tablename__ = "items"
-    __table_args__ = (UniqueConstraint("project_pk", "id"),)
 
     project_pk: Mapped[OfProject] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
@@ -58,6 +57,17 @@ class Item(Base):
     text: Mapped[UserText]
     context: Mapped[dict[str, Any]]
     meta: Mapped[dict[str, Any]]
+
+
+class ItemId(Base):
+    """Finds an item by its id. Unlike an index, this can be filled in order of id, after the items."""
+
+    __tablename__ = "item_ids"
+    __table_args__ = {"sqlite_with_rowid": False}
+
+    project_pk: Mapped[OfProject] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int]
 
 
 class Role(StrEnum):

@@ -77,7 +77,17 @@ def upgrade() -> None:
             ["project_pk"], ["projects.pk"], name="fk_items_project_pk", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("project_pk", "number", name="pk_items"),
-        sa.UniqueConstraint("project_pk", "id", name="uq_items_project_pk_id"),
+    )
+    op.create_table(
+        "item_ids",
+        sa.Column("project_pk", INTEGER, nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("number", INTEGER, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_pk"], ["projects.pk"], name="fk_item_ids_project_pk", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_pk", "id", name="pk_item_ids"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "members",
@@ -266,13 +276,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_answers_sample_pk_position_coder_pk_pk", "answers", ["sample_pk", "position", "coder_pk", "pk"]
     )
-    op.create_index(
-        "ix_answers_skips",
-        "answers",
-        ["coder_pk"],
-        sqlite_where=sa.text("skipped = 1"),
-        postgresql_where=sa.text("skipped"),
-    )
+    op.create_index("ix_answers_coder_pk_skipped_sample_pk", "answers", ["coder_pk", "skipped", "sample_pk"])
 
     op.create_table(
         "assignments",

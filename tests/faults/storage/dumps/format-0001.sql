@@ -10,7 +10,7 @@ CREATE TABLE adjudications (
 	CONSTRAINT pk_adjudications PRIMARY KEY (sample_pk, position, question), 
 	CONSTRAINT fk_adjudications_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 10:38:40.817917');
+INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 11:45:18.842718');
 CREATE TABLE admin_tokens (
 	token_hash TEXT NOT NULL, 
 	created_at DATETIME NOT NULL, 
@@ -37,34 +37,34 @@ CREATE TABLE answers (
 	CONSTRAINT fk_answers_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_answers_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "answers" VALUES(1,1,0,1,'613e1889648e1ae9a9687a22','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.012799');
-INSERT INTO "answers" VALUES(2,1,1,1,'8a0492bc444b09fa9ff10c92','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.039436');
-INSERT INTO "answers" VALUES(3,1,2,1,'0c91aeff4ae9ddeaf1c202af','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.059363');
-INSERT INTO "answers" VALUES(4,1,3,1,'0446c687df994a51c0fb8898','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.078581');
-INSERT INTO "answers" VALUES(5,1,4,1,'ed41db7c03c89f3dd4b8b2c0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.103505');
-INSERT INTO "answers" VALUES(6,1,5,1,'decaf9391ea75d762c023dc9','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.137053');
-INSERT INTO "answers" VALUES(7,1,6,1,'f7c6e469c0e422f61d2af5a2','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.166690');
-INSERT INTO "answers" VALUES(8,1,7,1,'bd8d19d5466a5f1db01a7bfc','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.187217');
-INSERT INTO "answers" VALUES(9,1,8,1,'3699deaa4837b128b764889f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.206915');
-INSERT INTO "answers" VALUES(10,1,9,1,'b78a214e6e6c21db2db60b4e','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.222888');
-INSERT INTO "answers" VALUES(11,1,2,2,'e9d0b2df5276b82bfd7560a7','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.254967');
-INSERT INTO "answers" VALUES(12,1,4,2,'82d36a98c0dad7ac02786ca2','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.274924');
-INSERT INTO "answers" VALUES(13,1,5,2,'59a32b10358efc27635340b4','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.297640');
-INSERT INTO "answers" VALUES(14,1,7,2,'0a74b9528040b36311ab4e31','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.322474');
-INSERT INTO "answers" VALUES(15,1,8,2,'ecd756594d3e31d2702a3ee0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.347880');
-INSERT INTO "answers" VALUES(16,1,9,2,'101e76552e05b88df3107186','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.378746');
-INSERT INTO "answers" VALUES(17,2,0,1,'6453c498cc1aee1aabe56e6d','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.551162');
-INSERT INTO "answers" VALUES(18,2,1,1,'3785eb7bc3ebcd0a67853999','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.566879');
-INSERT INTO "answers" VALUES(19,2,2,1,'b74c8076982dd62ec94ddf26','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.579981');
-INSERT INTO "answers" VALUES(20,2,3,1,'79db76a74faafc71d4fe3a4d','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.595607');
-INSERT INTO "answers" VALUES(21,2,4,1,'cc2f2d9ae0b56279c305e9f3','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.614931');
-INSERT INTO "answers" VALUES(22,2,5,1,'a32b9ae843fab4169613c540','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.633915');
-INSERT INTO "answers" VALUES(23,2,2,2,'80a04dbcdbeb48af389cf943','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.649668');
-INSERT INTO "answers" VALUES(24,2,4,2,'1a45de89c28b4e24b717acf1','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.662934');
-INSERT INTO "answers" VALUES(25,2,5,2,'d3241212cf4329dd6cd943b2','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.681286');
-INSERT INTO "answers" VALUES(26,2,6,2,'d92fd373b66a8ea5ae4f59d8','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.701810');
-INSERT INTO "answers" VALUES(27,2,7,2,'e1092249b921e55f315aca3c','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.715804');
-INSERT INTO "answers" VALUES(28,2,8,2,'cea80a97075ad56c46b6ccea','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 10:38:40.729111');
+INSERT INTO "answers" VALUES(1,1,0,1,'9774d68092be10236178914e','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.586659');
+INSERT INTO "answers" VALUES(2,1,1,1,'e9aa5efce4b736158073d8c2','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.593184');
+INSERT INTO "answers" VALUES(3,1,2,1,'9c3c638021631714b55860b7','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.598581');
+INSERT INTO "answers" VALUES(4,1,3,1,'ce9cfaf389c27f1367694b2a','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.604010');
+INSERT INTO "answers" VALUES(5,1,4,1,'1aabee99747f4873bd3bd2e0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.609288');
+INSERT INTO "answers" VALUES(6,1,5,1,'ae108430d63abfa1780e8fed','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.614893');
+INSERT INTO "answers" VALUES(7,1,6,1,'3ddc8c8007b6e8eb731a1610','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.620205');
+INSERT INTO "answers" VALUES(8,1,7,1,'83da1e7582e98c41e2233601','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.625554');
+INSERT INTO "answers" VALUES(9,1,8,1,'8d20f7b61143d604321638be','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.630847');
+INSERT INTO "answers" VALUES(10,1,9,1,'a6be58a0a4aa447a5ea7c662','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.636120');
+INSERT INTO "answers" VALUES(11,1,2,2,'8c90b0eac0eecdc550ab30a5','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.641654');
+INSERT INTO "answers" VALUES(12,1,4,2,'0f2bdbf360d4a6c391feb75c','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.647170');
+INSERT INTO "answers" VALUES(13,1,5,2,'1e8eb550d6ab4323e6951d5e','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.652554');
+INSERT INTO "answers" VALUES(14,1,7,2,'785e338d0dee0576d66e5a67','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.657957');
+INSERT INTO "answers" VALUES(15,1,8,2,'4061bae962b90fdf6a367003','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.663398');
+INSERT INTO "answers" VALUES(16,1,9,2,'7680d9c40914ab21aad57335','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.669058');
+INSERT INTO "answers" VALUES(17,2,0,1,'ac57afbb8bc8fe2fe4c3035c','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.738141');
+INSERT INTO "answers" VALUES(18,2,1,1,'604d19480ad48b7bedb06288','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.743729');
+INSERT INTO "answers" VALUES(19,2,2,1,'e1f91d43752ad9ddd1052949','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.749182');
+INSERT INTO "answers" VALUES(20,2,3,1,'059b74051e8caa091982c529','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.754523');
+INSERT INTO "answers" VALUES(21,2,4,1,'6fc231ee0408799d309c6771','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.759976');
+INSERT INTO "answers" VALUES(22,2,5,1,'c6eee4c93e03e1e2bda210f8','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.765363');
+INSERT INTO "answers" VALUES(23,2,2,2,'ce3169d6ceca217c7aa5d774','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.770772');
+INSERT INTO "answers" VALUES(24,2,4,2,'82373f937c4b9225fee48dfa','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.776171');
+INSERT INTO "answers" VALUES(25,2,5,2,'b10a22a3896eaa0c7b994d3d','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.781833');
+INSERT INTO "answers" VALUES(26,2,6,2,'f95e3ee2272ceda822a3165f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.787241');
+INSERT INTO "answers" VALUES(27,2,7,2,'56b2b306e8742859070f62ca','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.792682');
+INSERT INTO "answers" VALUES(28,2,8,2,'0298d13547440ffeddd627ce','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.798000');
 CREATE TABLE assignments (
 	pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -82,38 +82,38 @@ CREATE TABLE assignments (
 	CONSTRAINT fk_assignments_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE, 
 	CONSTRAINT uq_assignments_sample_pk_position_coder_pk UNIQUE (sample_pk, position, coder_pk)
 );
-INSERT INTO "assignments" VALUES(1,'613e1889648e1ae9a9687a22',1,1,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(2,'8a0492bc444b09fa9ff10c92',1,1,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(3,'0c91aeff4ae9ddeaf1c202af',1,1,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(4,'e9d0b2df5276b82bfd7560a7',1,1,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(5,'0446c687df994a51c0fb8898',1,1,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(6,'ed41db7c03c89f3dd4b8b2c0',1,1,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(7,'82d36a98c0dad7ac02786ca2',1,1,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(8,'decaf9391ea75d762c023dc9',1,1,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(9,'59a32b10358efc27635340b4',1,1,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(10,'f7c6e469c0e422f61d2af5a2',1,1,6,22,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(11,'bd8d19d5466a5f1db01a7bfc',1,1,7,21,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(12,'0a74b9528040b36311ab4e31',1,1,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(13,'3699deaa4837b128b764889f',1,1,8,3,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(14,'ecd756594d3e31d2702a3ee0',1,1,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(15,'b78a214e6e6c21db2db60b4e',1,1,9,23,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(16,'101e76552e05b88df3107186',1,1,9,23,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(17,'6453c498cc1aee1aabe56e6d',1,2,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(18,'3785eb7bc3ebcd0a67853999',1,2,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(19,'b74c8076982dd62ec94ddf26',1,2,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(20,'80a04dbcdbeb48af389cf943',1,2,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(21,'79db76a74faafc71d4fe3a4d',1,2,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(22,'cc2f2d9ae0b56279c305e9f3',1,2,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(23,'1a45de89c28b4e24b717acf1',1,2,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(24,'a32b9ae843fab4169613c540',1,2,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(25,'d3241212cf4329dd6cd943b2',1,2,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(26,'d92fd373b66a8ea5ae4f59d8',1,2,6,22,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(27,'e1092249b921e55f315aca3c',1,2,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(28,'32453a51720a6fa055c555d5',1,2,7,21,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(29,'cea80a97075ad56c46b6ccea',1,2,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(30,'b0f12c656fe3dd264e0d2af1',1,2,8,3,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(31,'f1f160a0d11f94f5dd1010fb',1,2,9,23,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(32,'271ca235606fb0ac742bcbb7',1,2,9,23,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(1,'9774d68092be10236178914e',1,1,0,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(2,'e9aa5efce4b736158073d8c2',1,1,1,16,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(3,'9c3c638021631714b55860b7',1,1,2,4,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(4,'8c90b0eac0eecdc550ab30a5',1,1,2,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(5,'ce9cfaf389c27f1367694b2a',1,1,3,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(6,'1aabee99747f4873bd3bd2e0',1,1,4,13,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(7,'0f2bdbf360d4a6c391feb75c',1,1,4,13,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(8,'ae108430d63abfa1780e8fed',1,1,5,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(9,'1e8eb550d6ab4323e6951d5e',1,1,5,8,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(10,'3ddc8c8007b6e8eb731a1610',1,1,6,22,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(11,'83da1e7582e98c41e2233601',1,1,7,21,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(12,'785e338d0dee0576d66e5a67',1,1,7,21,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(13,'8d20f7b61143d604321638be',1,1,8,3,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(14,'4061bae962b90fdf6a367003',1,1,8,3,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(15,'a6be58a0a4aa447a5ea7c662',1,1,9,23,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(16,'7680d9c40914ab21aad57335',1,1,9,23,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(17,'ac57afbb8bc8fe2fe4c3035c',1,2,0,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(18,'604d19480ad48b7bedb06288',1,2,1,16,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(19,'e1f91d43752ad9ddd1052949',1,2,2,4,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(20,'ce3169d6ceca217c7aa5d774',1,2,2,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(21,'059b74051e8caa091982c529',1,2,3,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(22,'6fc231ee0408799d309c6771',1,2,4,13,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(23,'82373f937c4b9225fee48dfa',1,2,4,13,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(24,'c6eee4c93e03e1e2bda210f8',1,2,5,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(25,'b10a22a3896eaa0c7b994d3d',1,2,5,8,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(26,'f95e3ee2272ceda822a3165f',1,2,6,22,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(27,'56b2b306e8742859070f62ca',1,2,7,21,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(28,'e3dd014d2813016fc0059795',1,2,7,21,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(29,'0298d13547440ffeddd627ce',1,2,8,3,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(30,'94228b0a7a558b3a832176d2',1,2,8,3,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(31,'b9fbd18c825c2a7cc1535c4e',1,2,9,23,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(32,'707f21240e01843a7fd4c54c',1,2,9,23,'free',NULL,NULL,0);
 CREATE TABLE audit_log (
 	pk INTEGER NOT NULL, 
 	project_pk INTEGER NOT NULL, 
@@ -124,13 +124,13 @@ CREATE TABLE audit_log (
 	CONSTRAINT pk_audit_log PRIMARY KEY (pk), 
 	CONSTRAINT fk_audit_log_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 10:38:39.390802');
-INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 10:38:39.409902');
-INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1}','2027-01-02 10:38:39.948958');
-INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1}','2027-01-02 10:38:40.525495');
-INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 10:38:40.797700');
-INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 10:38:40.818650');
-INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 10:38:40.845590');
+INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 11:45:18.387166');
+INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 11:45:18.393732');
+INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 11:45:18.556799');
+INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 11:45:18.727564');
+INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 11:45:18.831179');
+INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 11:45:18.843448');
+INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 11:45:18.853453');
 CREATE TABLE codeframes (
 	project_pk INTEGER NOT NULL, 
 	version INTEGER NOT NULL, 
@@ -140,7 +140,41 @@ CREATE TABLE codeframes (
 	CONSTRAINT pk_codeframes PRIMARY KEY (project_pk, version), 
 	CONSTRAINT fk_codeframes_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 10:38:39.155392');
+INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 11:45:18.303273');
+CREATE TABLE item_ids (
+	project_pk INTEGER NOT NULL, 
+	id TEXT NOT NULL, 
+	number INTEGER NOT NULL, 
+	CONSTRAINT pk_item_ids PRIMARY KEY (project_pk, id), 
+	CONSTRAINT fk_item_ids_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "item_ids" VALUES(1,'007',0);
+INSERT INTO "item_ids" VALUES(1,'i1',1);
+INSERT INTO "item_ids" VALUES(1,'i10',10);
+INSERT INTO "item_ids" VALUES(1,'i11',11);
+INSERT INTO "item_ids" VALUES(1,'i12',12);
+INSERT INTO "item_ids" VALUES(1,'i13',13);
+INSERT INTO "item_ids" VALUES(1,'i14',14);
+INSERT INTO "item_ids" VALUES(1,'i15',15);
+INSERT INTO "item_ids" VALUES(1,'i16',16);
+INSERT INTO "item_ids" VALUES(1,'i17',17);
+INSERT INTO "item_ids" VALUES(1,'i18',18);
+INSERT INTO "item_ids" VALUES(1,'i19',19);
+INSERT INTO "item_ids" VALUES(1,'i2',2);
+INSERT INTO "item_ids" VALUES(1,'i20',20);
+INSERT INTO "item_ids" VALUES(1,'i21',21);
+INSERT INTO "item_ids" VALUES(1,'i22',22);
+INSERT INTO "item_ids" VALUES(1,'i23',23);
+INSERT INTO "item_ids" VALUES(1,'i3',3);
+INSERT INTO "item_ids" VALUES(1,'i4',4);
+INSERT INTO "item_ids" VALUES(1,'i5',5);
+INSERT INTO "item_ids" VALUES(1,'i6',6);
+INSERT INTO "item_ids" VALUES(1,'i7',7);
+INSERT INTO "item_ids" VALUES(1,'i8',8);
+INSERT INTO "item_ids" VALUES(1,'i9',9);
 CREATE TABLE items (
 	project_pk INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -149,8 +183,7 @@ CREATE TABLE items (
 	context TEXT NOT NULL, 
 	meta TEXT NOT NULL, 
 	CONSTRAINT pk_items PRIMARY KEY (project_pk, number), 
-	CONSTRAINT fk_items_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE, 
-	CONSTRAINT uq_items_project_pk_id UNIQUE (project_pk, id)
+	CONSTRAINT fk_items_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
 INSERT INTO "items" VALUES(1,0,'007',X'54726F7020636865722C20636166C3A9200020E5A4AAE8B4B5E4BA86','{}','{"wave":1}');
 INSERT INTO "items" VALUES(1,1,'i1',X'546578742031','{}','{"wave":0}');
@@ -345,8 +378,8 @@ CREATE TABLE looks (
 	CONSTRAINT pk_looks PRIMARY KEY (sample_pk, question, track, items), 
 	CONSTRAINT fk_looks_sample_pk FOREIGN KEY(sample_pk) REFERENCES samples (pk) ON DELETE CASCADE
 );
-INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.002675325603,"high":0.947931249871,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.003 to 0.948), which could be on either side of the threshold of 0.7."}','2027-01-02 10:38:40.501781');
-INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.236483947782,"high":0.716354300646,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.236 to 0.716), which could be on either side of the allowed -0.1."}','2027-01-02 10:38:40.502446');
+INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 11:45:18.714685');
+INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 11:45:18.715359');
 CREATE TABLE members (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -360,8 +393,8 @@ CREATE TABLE members (
 	CONSTRAINT uq_members_project_pk_id UNIQUE (project_pk, id), 
 	CONSTRAINT uq_members_token_hash UNIQUE (token_hash)
 );
-INSERT INTO "members" VALUES(1,1,'coder-1','coder','f76018e1410cfa32c6e341fdcc8d6223890eb0596b3828f344bc9e96e499008e',0,24,'2027-01-02 10:38:39.396818');
-INSERT INTO "members" VALUES(2,1,'coder-2','coder','0bf5f91c51f035868609cf6a4f215f62af52448ce1b657fc2fa9c1049d319993',0,29,'2027-01-02 10:38:39.410041');
+INSERT INTO "members" VALUES(1,1,'coder-1','coder','e2490f37cbc7f6898040ef4c7c35511505791f316face93bfd9cf86f8cc862da',0,24,'2027-01-02 11:45:18.387891');
+INSERT INTO "members" VALUES(2,1,'coder-2','coder','2ed26e778fe82cf3cc4fb37951a453e1eb1670e064a39294b9c5d58ef24d5e6d',0,29,'2027-01-02 11:45:18.393896');
 CREATE TABLE practice_answers (
 	practice_pk INTEGER NOT NULL, 
 	coder_pk INTEGER NOT NULL, 
@@ -403,7 +436,7 @@ CREATE TABLE projects (
 	created_at DATETIME NOT NULL, 
 	CONSTRAINT uq_projects_id UNIQUE (id)
 );
-INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 10:38:39.153565');
+INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 11:45:18.301341');
 CREATE TABLE runs (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -421,8 +454,8 @@ CREATE TABLE runs (
 	CONSTRAINT fk_runs_submitter_pk FOREIGN KEY(submitter_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_runs_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 10:38:39.231926');
-INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 10:38:39.303746');
+INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 11:45:18.332938');
+INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 11:45:18.355631');
 CREATE TABLE sample_items (
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -484,8 +517,8 @@ CREATE TABLE samples (
 	CONSTRAINT fk_samples_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_samples_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 10:38:40.844499','2027-01-02 10:38:39.937540');
-INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 10:38:40.519566');
+INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 11:45:18.852345','2027-01-02 11:45:18.550601');
+INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 11:45:18.725282');
 CREATE TABLE servings (
 	coder_pk INTEGER NOT NULL, 
 	assignment TEXT NOT NULL, 
@@ -496,34 +529,34 @@ CREATE TABLE servings (
 	CONSTRAINT fk_servings_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_servings_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "servings" VALUES(1,'613e1889648e1ae9a9687a22',1,0,17);
-INSERT INTO "servings" VALUES(1,'8a0492bc444b09fa9ff10c92',1,1,16);
-INSERT INTO "servings" VALUES(1,'0c91aeff4ae9ddeaf1c202af',1,2,4);
-INSERT INTO "servings" VALUES(1,'0446c687df994a51c0fb8898',1,3,1);
-INSERT INTO "servings" VALUES(1,'ed41db7c03c89f3dd4b8b2c0',1,4,13);
-INSERT INTO "servings" VALUES(1,'decaf9391ea75d762c023dc9',1,5,8);
-INSERT INTO "servings" VALUES(1,'f7c6e469c0e422f61d2af5a2',1,6,22);
-INSERT INTO "servings" VALUES(1,'bd8d19d5466a5f1db01a7bfc',1,7,21);
-INSERT INTO "servings" VALUES(1,'3699deaa4837b128b764889f',1,8,3);
-INSERT INTO "servings" VALUES(1,'b78a214e6e6c21db2db60b4e',1,9,23);
-INSERT INTO "servings" VALUES(2,'e9d0b2df5276b82bfd7560a7',1,2,4);
-INSERT INTO "servings" VALUES(2,'82d36a98c0dad7ac02786ca2',1,4,13);
-INSERT INTO "servings" VALUES(2,'59a32b10358efc27635340b4',1,5,8);
-INSERT INTO "servings" VALUES(2,'0a74b9528040b36311ab4e31',1,7,21);
-INSERT INTO "servings" VALUES(2,'ecd756594d3e31d2702a3ee0',1,8,3);
-INSERT INTO "servings" VALUES(2,'101e76552e05b88df3107186',1,9,23);
-INSERT INTO "servings" VALUES(1,'6453c498cc1aee1aabe56e6d',2,0,17);
-INSERT INTO "servings" VALUES(1,'3785eb7bc3ebcd0a67853999',2,1,16);
-INSERT INTO "servings" VALUES(1,'b74c8076982dd62ec94ddf26',2,2,4);
-INSERT INTO "servings" VALUES(1,'79db76a74faafc71d4fe3a4d',2,3,1);
-INSERT INTO "servings" VALUES(1,'cc2f2d9ae0b56279c305e9f3',2,4,13);
-INSERT INTO "servings" VALUES(1,'a32b9ae843fab4169613c540',2,5,8);
-INSERT INTO "servings" VALUES(2,'80a04dbcdbeb48af389cf943',2,2,4);
-INSERT INTO "servings" VALUES(2,'1a45de89c28b4e24b717acf1',2,4,13);
-INSERT INTO "servings" VALUES(2,'d3241212cf4329dd6cd943b2',2,5,8);
-INSERT INTO "servings" VALUES(2,'d92fd373b66a8ea5ae4f59d8',2,6,22);
-INSERT INTO "servings" VALUES(2,'e1092249b921e55f315aca3c',2,7,21);
-INSERT INTO "servings" VALUES(2,'cea80a97075ad56c46b6ccea',2,8,3);
+INSERT INTO "servings" VALUES(1,'9774d68092be10236178914e',1,0,17);
+INSERT INTO "servings" VALUES(1,'e9aa5efce4b736158073d8c2',1,1,16);
+INSERT INTO "servings" VALUES(1,'9c3c638021631714b55860b7',1,2,4);
+INSERT INTO "servings" VALUES(1,'ce9cfaf389c27f1367694b2a',1,3,1);
+INSERT INTO "servings" VALUES(1,'1aabee99747f4873bd3bd2e0',1,4,13);
+INSERT INTO "servings" VALUES(1,'ae108430d63abfa1780e8fed',1,5,8);
+INSERT INTO "servings" VALUES(1,'3ddc8c8007b6e8eb731a1610',1,6,22);
+INSERT INTO "servings" VALUES(1,'83da1e7582e98c41e2233601',1,7,21);
+INSERT INTO "servings" VALUES(1,'8d20f7b61143d604321638be',1,8,3);
+INSERT INTO "servings" VALUES(1,'a6be58a0a4aa447a5ea7c662',1,9,23);
+INSERT INTO "servings" VALUES(2,'8c90b0eac0eecdc550ab30a5',1,2,4);
+INSERT INTO "servings" VALUES(2,'0f2bdbf360d4a6c391feb75c',1,4,13);
+INSERT INTO "servings" VALUES(2,'1e8eb550d6ab4323e6951d5e',1,5,8);
+INSERT INTO "servings" VALUES(2,'785e338d0dee0576d66e5a67',1,7,21);
+INSERT INTO "servings" VALUES(2,'4061bae962b90fdf6a367003',1,8,3);
+INSERT INTO "servings" VALUES(2,'7680d9c40914ab21aad57335',1,9,23);
+INSERT INTO "servings" VALUES(1,'ac57afbb8bc8fe2fe4c3035c',2,0,17);
+INSERT INTO "servings" VALUES(1,'604d19480ad48b7bedb06288',2,1,16);
+INSERT INTO "servings" VALUES(1,'e1f91d43752ad9ddd1052949',2,2,4);
+INSERT INTO "servings" VALUES(1,'059b74051e8caa091982c529',2,3,1);
+INSERT INTO "servings" VALUES(1,'6fc231ee0408799d309c6771',2,4,13);
+INSERT INTO "servings" VALUES(1,'c6eee4c93e03e1e2bda210f8',2,5,8);
+INSERT INTO "servings" VALUES(2,'ce3169d6ceca217c7aa5d774',2,2,4);
+INSERT INTO "servings" VALUES(2,'82373f937c4b9225fee48dfa',2,4,13);
+INSERT INTO "servings" VALUES(2,'b10a22a3896eaa0c7b994d3d',2,5,8);
+INSERT INTO "servings" VALUES(2,'f95e3ee2272ceda822a3165f',2,6,22);
+INSERT INTO "servings" VALUES(2,'56b2b306e8742859070f62ca',2,7,21);
+INSERT INTO "servings" VALUES(2,'0298d13547440ffeddd627ce',2,8,3);
 CREATE TABLE strata (
 	sample_pk INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -546,7 +579,7 @@ INSERT INTO "strata" VALUES(2,3,'(invalid)','[]',1,1,X'');
 CREATE INDEX ix_audit_log_project_pk_pk ON audit_log (project_pk, pk);
 CREATE INDEX ix_answers_coder_pk_pk ON answers (coder_pk, pk);
 CREATE INDEX ix_answers_sample_pk_position_coder_pk_pk ON answers (sample_pk, position, coder_pk, pk);
-CREATE INDEX ix_answers_skips ON answers (coder_pk) WHERE skipped = 1;
+CREATE INDEX ix_answers_coder_pk_skipped_sample_pk ON answers (coder_pk, skipped, sample_pk);
 CREATE INDEX ix_assignments_coder_pk_state_sample_pk ON assignments (coder_pk, state, sample_pk);
 CREATE INDEX ix_assignments_project_pk_state_pk ON assignments (project_pk, state, pk);
 CREATE INDEX ix_servings_sample_pk_position ON servings (sample_pk, position);
