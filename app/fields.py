@@ -17,7 +17,11 @@ class Body(BaseModel):
     """A misspelt field is refused, never ignored. A number is taken for the text that spells it."""
 
     model_config = ConfigDict(
-        extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, use_attribute_docstrings=True
+        defer_build=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
     )
 
     @model_validator(mode="before")
@@ -42,7 +46,10 @@ def _optional_fields(body: type[Body]) -> set[str]:
 
 class Reply(BaseModel):
     model_config = ConfigDict(
-        from_attributes=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+        defer_build=True,
+        from_attributes=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
     )
 
 

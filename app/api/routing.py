@@ -4,11 +4,13 @@ import codecs
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
+from pydantic import BaseModel
 from pydantic_core import from_json
 from sqlalchemy.orm import Session
 
@@ -61,6 +63,11 @@ async def _context(request: Request) -> Context:
 Call = Annotated[Context, Depends(_context)]
 
 
+def ready(reply: BaseModel) -> Response:
+    """For the hottest routes: FastAPI would check a returned model again, on another thread."""
+    return Response(reply.model_dump_json(), media_type="application/json")
+
+
 class _BoundedRequest(Request):
     most_bytes: int
 
@@ -101,7 +108,9 @@ def router_for(*roles: Role, prefix: str, tag: str, most_bytes: int = limits.BOD
                 _drop_empty_parameters(request)
                 bounded = _BoundedRequest(request.scope, request.receive)
                 bounded.most_bytes = most_bytes
-                bounded.state.caller = await run_in_threadpool(_identify, request, roles)
+                identify = partial(_identify, request, roles)
+                at_once = request.app.state.db.lookups_never_wait
+                bounded.state.caller = identify() if at_once else await run_in_threadpool(identify)
                 bounded.refuse_above_limit(int(request.headers.get("content-length", 0)))
                 try:
                     return await handle(bounded)

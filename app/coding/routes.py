@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import Path, Response
 
 from app import limits
-from app.api.routing import Call, Context, Cursor, Limit, PathId, router_for
+from app.api.routing import Call, Context, Cursor, Limit, PathId, ready, router_for
 from app.coding import answers, own_work, practice, queue
 from app.coding.queue import Coder, NothingNow
 from app.coding.schemas import (
@@ -36,22 +36,23 @@ def _undo_seconds(call: Context) -> float | None:
 
 
 @coders.post("/next", summary="Get the next item", response_model=NextItem, responses={204: _NONE})
-def next_item(call: Call) -> NextItem | Response:
+def next_item(call: Call) -> Response:
     """The same one until it is answered. Calling again renews the hold."""
     with call.db.write() as tx:
         found = queue.next_item(tx.connection(), _coder(call), call.settings.hold_seconds)
     if isinstance(found, NothingNow):
         return Response(None, 204, {"Retry-After": str(found.retry_after)} if found.retry_after else None)
-    return found
+    return ready(found)
 
 
-@coders.put("/assignments/{assignment}", summary="Answer, skip or revise")
-def save_answer(assignment: PathId, body: AnswerIn, call: Call) -> Saved:
+@coders.put("/assignments/{assignment}", summary="Answer, skip or revise", response_model=Saved)
+def save_answer(assignment: PathId, body: AnswerIn, call: Call) -> Response:
     """Safe to repeat. When every question is null, the item goes to another coder."""
     with call.db.write() as tx:
-        return answers.save_answer(
+        saved = answers.save_answer(
             tx.connection(), _coder(call), assignment, body, undo_seconds=_undo_seconds(call)
         )
+    return ready(saved)
 
 
 @coders.get("/brief", summary="Read the instructions and one's own progress")

@@ -25,6 +25,7 @@ _SQLITE_PRAGMAS = (
     "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
+    "cache_size = -16384",
 )
 _SQLITE_BUSY_SECONDS = 60
 _ERASE_TRIES = 50
@@ -33,9 +34,13 @@ _ERASE_TRIES = 50
 class Database(ABC):
     """`read` gives one snapshot. `write` commits on leaving the block, before any response is sent."""
 
+    lookups_never_wait = False
+    """If so, a lookup by key costs less than handing it to a thread would."""
+
     def __init__(self, url: URL, **engine_options: Any) -> None:
         self.url = url
-        self.engine = create_engine(url, hide_parameters=True, **engine_options)
+        # The connection used last has the warmest cache.
+        self.engine = create_engine(url, hide_parameters=True, pool_use_lifo=True, **engine_options)
         self._locks: dict[str, threading.Lock] = {}
 
     @property
@@ -71,6 +76,8 @@ class Database(ABC):
 
 
 class Sqlite(Database):
+    lookups_never_wait = True
+
     def __init__(self, url: URL, file: Path) -> None:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(mode=0o600)
@@ -156,7 +163,7 @@ class Postgres(Database):
 
     def erase_deleted(self) -> None:
         with self._unpooled.connect() as connection:
-            connection.exec_driver_sql("VACUUM items, labels, answers")
+            connection.exec_driver_sql("VACUUM items, item_ids, labels, answers")
 
     @contextmanager
     def _process_lock(self, name: str) -> Iterator[None]:

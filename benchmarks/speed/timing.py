@@ -1,5 +1,6 @@
 """Measuring time and memory, and what a measurement is."""
 
+import gc
 import statistics
 import threading
 import time
@@ -35,6 +36,8 @@ def megabytes(server):
 @contextmanager
 def meanwhile(call, pause=0.0, threads=1):
     """Repeat a call in the background while the block runs. Yields the list of what it has returned."""
+    # This process's own collections, over a million rows, would be timed as the server's waits.
+    gc.freeze()
     results, stop = [], threading.Event()
 
     def repeat(number):

@@ -138,9 +138,6 @@ def test_many_bad_entries_give_one_error(field):
 
 
 def test_strata_without_a_population_weigh_items_equally_and_say_so():
-    request = {"raters": ["a", "b"], "ratings": [["x", "x"], ["x", "y"], ["y", "y"], ["y", "y"]]}
-    plain, stratified = (
-        ratings_agreement(RatingsIn(**request, strata=each)) for each in (None, [1, 2, 2, 2])
-    )
+    plain, stratified = (agree(rows("xxyy", "xyyy"), strata=each) for each in (None, [1, 2, 2, 2]))
     assert stratified.pairs[0].cohen_kappa.value == plain.pairs[0].cohen_kappa.value
     assert "No population" in stratified.warnings[0]

@@ -41,7 +41,7 @@ export function TopUpButton({ look }) {
 
 function closing({ due }) {
   if (due === 0) return "Coders can no longer revise their answers. You can reopen it.";
-  return `Still due: ${plural(due, "answer")}. Coders get no more items, and a verdict that is pending becomes inconclusive. You can reopen it.`;
+  return `Still due: ${plural(due, "answer")}. Coders get no more items, and a verdict that is pending becomes inconclusive. You can reopen it, until you open an unfinished item for review.`;
 }
 
 export function CloseOrReopenButton({ look }) {
@@ -49,7 +49,7 @@ export function CloseOrReopenButton({ look }) {
   const change = useSampleChange();
   if (sample.imported) return null;
   const [verb, effect] = sample.closed_at
-    ? ["Reopen", "Coders get the unanswered items again, except for those that you have opened for review."]
+    ? ["Reopen", "Coders get the unanswered items again."]
     : ["Close", closing(sample.progress)];
   const dialog = (close) => html`
     <${FormDialog} title="${verb} the sample?" submit="${verb} it" onClose=${close} onSubmit=${() => change(verb.toLowerCase())}>
