@@ -17,7 +17,6 @@ class Body(BaseModel):
     """A misspelt field is refused, never ignored. A number is taken for the text that spells it."""
 
     model_config = ConfigDict(
-        defer_build=True,
         extra="forbid",
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
@@ -46,7 +45,6 @@ def _optional_fields(body: type[Body]) -> set[str]:
 
 class Reply(BaseModel):
     model_config = ConfigDict(
-        defer_build=True,
         from_attributes=True,
         use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,

@@ -88,7 +88,7 @@ def test_json_that_would_swell_to_gigabytes_is_refused_unparsed(project, value):
 
 
 def test_endless_nesting_is_refused(project):
-    refused(project.request("POST", "/items", content=b"[" * MANY, headers=JSON), 422, "depth")
+    refused(project.request("POST", "/items", content=b"[" * MANY, headers=JSON), 422, "recursion limit")
 
 
 PAST_A_LIMIT = {

@@ -75,8 +75,8 @@ def test_an_upgrade_keeps_every_row_and_copies_a_sqlite_file_first(database_url,
         db = open_database(database_url)
         copy = migrate(db, next_version(ADD_A_COLUMN))
         db.engine.dispose()
+        after = everything(database_url)
         assert contents(server, project.id) == seen
-    after = everything(database_url)
     assert after["projects"] == [(*row, None) for row in before["projects"]]
     assert {table for table in after if after[table] != before[table]} == {"projects", "alembic_version"}
     if isinstance(db, Sqlite):
