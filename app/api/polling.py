@@ -2,16 +2,18 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import Response
 from pydantic import BaseModel
 from sqlalchemy import bindparam, select
 
 from app.api.routing import Context
+from app.auth.access import Caller
 from app.models import Project, Sample
 
 NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
@@ -25,16 +27,47 @@ _REVISIONS = (
 )
 
 
+_REST_PER_SECOND_OF_WORK = 9
+_LONGEST_REST_SECONDS = 2
+
+
+class _Revisions(NamedTuple):
+    project: int
+    sample_pk: int
+    sample: int
+
+    def include(self, other: "_Revisions") -> bool:
+        return (
+            self.sample_pk == other.sample_pk
+            and self.project >= other.project
+            and self.sample >= other.sample
+        )
+
+
 @dataclass
 class _Kept:
-    revisions: object = None
+    revisions: _Revisions | None = None
     body: bytes = b""
     etag: str = ""
+    asked_by: Caller | None = None
+    rested_at: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def renew(self, call: Context, sample: str, work_out: Callable[[], str]) -> None:
+        # Many leads watching one sample would keep the server from its coders. They wait a moment and
+        # share one computation, while a lone caller never waits.
+        if call.caller != self.asked_by:
+            time.sleep(max(self.rested_at - time.monotonic(), 0))
+        revisions, start = _revisions(call, sample), time.monotonic()
+        self.body = work_out().encode()
+        self.etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
+        self.revisions, self.asked_by = revisions, call.caller
+        end = time.monotonic()
+        self.rested_at = end + min(_REST_PER_SECOND_OF_WORK * (end - start), _LONGEST_REST_SECONDS)
 
 
 class Replies:
-    """The last reply at each address. It is served only while the database's revisions still match."""
+    """The last reply at each address. It is served only while the database has no later revision."""
 
     def __init__(self) -> None:
         self.at: Callable[[str, bytes], _Kept] = lru_cache(maxsize=64)(lambda _path, _query: _Kept())
@@ -45,19 +78,19 @@ def polled(call: Context, sample: str, work_out: Callable[[], BaseModel]) -> Res
 
 
 def polled_text(call: Context, sample: str, work_out: Callable[[], str], media_type: str) -> Response:
-    with call.db.lookup() as connection:
-        revisions = connection.execute(
-            _REVISIONS, {"project": call.caller.project_pk, "sample": sample}
-        ).first()
-    scope = call.request.scope
+    """The reply includes every change that was stored before the request came."""
+    wanted, scope = _revisions(call, sample), call.request.scope
     kept = call.request.app.state.replies.at(scope["path"], scope["query_string"])
-    # Leads who ask at the same moment share one computation.
     with kept.lock:
-        if revisions is None or revisions != kept.revisions:
-            kept.body = work_out().encode()
-            kept.etag = f'"{hashlib.blake2b(kept.body, digest_size=12).hexdigest()}"'
-            kept.revisions = revisions
+        if not (wanted and kept.revisions and kept.revisions.include(wanted)):
+            kept.renew(call, sample, work_out)
         body, headers = kept.body, {"ETag": kept.etag}
     if headers["ETag"] in call.request.headers.get("if-none-match", ""):
         return Response(None, 304, headers)
     return Response(body, 200, headers, media_type)
+
+
+def _revisions(call: Context, sample: str) -> _Revisions | None:
+    with call.db.lookup() as connection:
+        found = connection.execute(_REVISIONS, {"project": call.caller.project_pk, "sample": sample}).first()
+    return _Revisions(*found) if found else None

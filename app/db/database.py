@@ -29,6 +29,8 @@ _SQLITE_PRAGMAS = (
 )
 _SQLITE_BUSY_SECONDS = 60
 _ERASE_TRIES = 50
+_ROWS_WORTH_ANALYSING = 8_000
+_BULK_TABLES = "items (project_pk), labels (run_pk, question), sample_items (sample_pk), answers (sample_pk)"
 
 
 class Database(ABC):
@@ -57,6 +59,9 @@ class Database(ABC):
 
     @abstractmethod
     def write(self) -> AbstractContextManager[Session]: ...
+
+    def note_growth(self, rows: int) -> None:  # noqa: B027
+        """Tell the database that this many rows have just been added in bulk."""
 
     @abstractmethod
     def erase_deleted(self) -> None:
@@ -160,6 +165,13 @@ class Postgres(Database):
         with self._session() as tx:
             yield tx
             tx.commit()
+
+    def note_growth(self, rows: int) -> None:
+        # Until its statistics catch up, the planner takes a new run or sample for one row, and may join
+        # two such in quadratic time.
+        if rows >= _ROWS_WORTH_ANALYSING:
+            with self.lookup() as connection:
+                connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {_BULK_TABLES}")
 
     def erase_deleted(self) -> None:
         with self._unpooled.connect() as connection:

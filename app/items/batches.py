@@ -26,6 +26,7 @@ class Batch:
     """As it stood when the batch began."""
     item_count: int
     """The project's items, this batch's included."""
+    chunks: int = 0
     last_steps: list[Callable[[Session, Project], None]] = field(default_factory=list)
     """Run in the transaction that shows the batch."""
 
@@ -38,6 +39,7 @@ class Batch:
         with self.db.write() as tx:
             self.confirm(load_project(tx, self.project.pk, lock=True))
             yield tx
+        self.chunks += 1
 
     def confirm(self, project: Project) -> None:
         """A database restart frees the lock, and another server may then have cleared this batch."""
@@ -68,6 +70,7 @@ def open_batch(db: Database, project_pk: int, actor: str) -> Iterator[Batch]:
             project.batches_done = batch.number
             for step in batch.last_steps:
                 step(tx, project)
+    db.note_growth(batch.chunks * CHUNK_ROWS)
 
 
 def _remove_hidden_rows(db: Database, project_pk: int) -> None:

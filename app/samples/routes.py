@@ -35,6 +35,7 @@ def draw_sample(body: SampleIn, call: Call) -> SampleOut:
         if new:
             with call.write() as (tx, project):
                 drawing.store_sample(tx, project, new)
+            call.db.note_growth(new.sample.size + new.sample.planned_answers)
     return _describe(call, body.id)
 
 

@@ -79,4 +79,5 @@ def main():
     print("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
-main()
+if __name__ == "__main__":
+    main()

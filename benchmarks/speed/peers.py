@@ -28,6 +28,7 @@ def potato(driver, venv):
         text=True,
         check=True,
     )
+    print(run.stdout, file=sys.stderr)
     first = {}
     for line in map(json.loads, run.stdout.splitlines()):
         first.setdefault(line["what"], line)

@@ -58,5 +58,5 @@ def test_no_path_makes_more_queries_for_a_larger_project(watched):
     small, large = counts(watched, 20), counts(watched, 1000)
     assert large == small
     assert large["cycle"] <= 18
-    assert large["agreement"] <= 21
+    assert large["agreement"] <= 22
     assert large["poll"] == 2

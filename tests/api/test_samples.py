@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.project import Project, ok, question, refused
 
@@ -152,3 +153,16 @@ def test_practice_items_give_feedback_and_stay_out_of_every_sample(project):
     ok(project.put("/practice", items=[{"item": second, "answers": {"reason": "price"}}]))
     ok(project.post("/samples/s/top-up", size=6))
     assert set(sampled + coder.code(lambda _: "price")) == set("bcdef") - {second}
+
+
+def test_leads_who_share_a_computation_each_see_every_earlier_answer(project):
+    project.draw_from(skewed({"price": 12}), double_coded=0)
+    coder, leads = project.coder(), [project.member("lead", f"lead-{n}") for n in range(4)]
+    with ThreadPoolExecutor(len(leads)) as pool:
+        polls = []
+        for answered in range(1, 13):
+            coder.code(lambda _: "price", most=1)
+            polls.append(
+                (answered, pool.submit(leads[answered % 4].get, f"{project.path}/samples/s/agreement"))
+            )
+    assert all(ok(poll.result())["n"]["coded"] >= answered for answered, poll in polls)
