@@ -119,8 +119,6 @@ def main():
         table = noisy(items, 2, CODES)
         peer[items] = seconds(partial(scipy_kappa, table), repeats=3)
         compare(f"One kappa, {items:,} items", partial(our_kappa, table), items)
-    whole = stateless(named(noisy(10_000, 3, CODES)))
-    compare("Stateless response, 10,000 items × 3 raters × 12 codes", whole, 10_000)
 
     sets = sets_of_codes(5_000, 28)
     distinct = len({tuple(value) for row in sets for value in row})

@@ -3,11 +3,11 @@
 from functools import partial
 
 import numpy as np
-from scipy.stats import bootstrap
 
 from benchmarks.speed import survey
 from benchmarks.speed.coding_paths import cycle
 from benchmarks.speed.timing import Measurement, median_seconds
+from benchmarks.stats_speed import scipy_kappa
 
 
 def figures(server, sizes):
@@ -35,20 +35,8 @@ def stateless(server, sizes):
 
 def scipy_seconds(size):
     """One kappa's percentile interval from scipy.stats.bootstrap, vectorised, with 2,000 replicates."""
-    count = len(survey.CODES)
-    cells = np.array(
-        [survey.CODES.index(a) * count + survey.CODES.index(b) for a, b, _ in survey.ratings(size)]
-    )
-
-    def kappa(resampled, axis):
-        batch = np.atleast_2d(resampled)
-        apart = batch + count**2 * np.arange(len(batch))[:, None]
-        tables = np.bincount(apart.ravel(), minlength=count**2 * len(batch)).reshape(-1, count, count) / size
-        chance = (tables.sum(1) * tables.sum(2)).sum(1)
-        return ((np.trace(tables, axis1=1, axis2=2) - chance) / (1 - chance)).reshape(resampled.shape[:axis])
-
-    options = {"n_resamples": 2000, "method": "percentile", "vectorized": True, "batch": 100, "rng": 0}
-    return median_seconds(lambda: partial(bootstrap, (cells,), kappa, **options), 3)
+    table = np.array([[survey.CODES.index(code) for code in row] for row in survey.ratings(size)])
+    return median_seconds(lambda: partial(scipy_kappa, table), 3)
 
 
 def _after_answer(project, coder, method, path, body=None):
