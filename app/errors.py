@@ -45,3 +45,7 @@ def quoted(names: Iterable[str], most: int = 10) -> str:
     listed = list(names)
     shown = ", ".join(f"'{name[:100]}'" for name in listed[:most])
     return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

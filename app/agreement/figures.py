@@ -16,7 +16,8 @@ from app.agreement.schemas import (
     SampleLevel,
 )
 from app.agreement.tables import code_figures, coefficients, method, most_pairs
-from app.agreement.warnings import counted, percent
+from app.agreement.warnings import percent
+from app.errors import counted
 from app.stats.arrays import sum_by
 from app.stats.coefficients import Comparison
 from app.stats.estimator import DECIMALS, Estimator

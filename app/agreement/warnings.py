@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from app.agreement.estimates import Estimate, Options
+from app.errors import counted
 from app.stats.panel import MIN_SHARED
 from app.stats.weights import Weights
 
 FEW_ITEMS = 200
 HIGH_AGREEMENT = 0.8
 LOW_KAPPA = 0.6
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def percent(share: float) -> str:

@@ -9,9 +9,9 @@ import typer
 from app.cli import figures
 from app.cli.files import read_bytes
 from app.cli.groups import AsJson, given, with_groups
-from app.cli.terminal import Json, counted, paragraph, print_json, say, table
+from app.cli.terminal import Json, paragraph, print_json, say, table
 from app.cli.upload_options import Reading, column
-from app.errors import Invalid, quoted
+from app.errors import Invalid, counted, quoted
 
 if TYPE_CHECKING:
     from app.agreement.ratings_in import RatingsIn

@@ -9,8 +9,8 @@ from app.cli.connection import Connection, project_path
 from app.cli.exits import Exit
 from app.cli.groups import AsJson, given, with_groups
 from app.cli.sampling import show_progress
-from app.cli.terminal import Json, counted, paragraph, say, show, table
-from app.errors import quoted
+from app.cli.terminal import Json, paragraph, say, show, table
+from app.errors import counted, quoted
 
 commands = typer.Typer()
 

@@ -20,10 +20,6 @@ def safe(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 def say(line: str = "") -> None:
     """One line, never wrapped, so that a link in it can be copied."""
     print(safe(line), flush=True)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import typer
 
 from app.cli.exits import Exit
-from app.cli.terminal import Json, counted, paragraph, print_json, say
-from app.errors import quoted
+from app.cli.terminal import Json, paragraph, print_json, say
+from app.errors import counted, quoted
 
 _MOST_PROBLEMS = 50
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from app.agreement.warnings import FEW_ITEMS, counted, percent
+from app.agreement.warnings import FEW_ITEMS, percent
+from app.errors import counted
 from app.reports.findings import Findings
 from app.reports.schemas import Blindness, Caveat
 from app.reports.wording import listed, quote

@@ -1,7 +1,7 @@
 """The validation protocol's checklist, each line judged from the stored record."""
 
 from app.agreement.service import scored
-from app.agreement.warnings import counted
+from app.errors import counted
 from app.reports.caveats import ENOUGH_DOUBLE_CODED, ENOUGH_ITEMS, blindness_caveats, caveats, unfinished
 from app.reports.findings import Findings
 from app.reports.methods import design, methods

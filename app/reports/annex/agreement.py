@@ -2,7 +2,7 @@
 
 from app.agreement.results import Decision, RunComparison
 from app.agreement.schemas import Agreement, Estimate
-from app.agreement.warnings import counted
+from app.errors import counted
 from app.reports.annex.blocks import (
     Blocks,
     Bullets,

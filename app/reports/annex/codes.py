@@ -1,7 +1,7 @@
 """The sections that go code by code: errors, shares and the codeframe."""
 
 from app.agreement.schemas import Confusion
-from app.agreement.warnings import counted
+from app.errors import counted
 from app.reports.annex.blocks import (
     Blocks,
     Cell,

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 
-from app.agreement.warnings import counted, percent
+from app.agreement.warnings import percent
 from app.db.types import to_json
+from app.errors import counted
 from app.reports.annex.blocks import Blocks, Bullets, Heading, Table, Verbatim
 from app.reports.findings import Findings
 from app.reports.schemas import QuestionReport, Report

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import SubElement
 import numpy as np
 
 from app.agreement.schemas import Confusion
-from app.agreement.warnings import counted
+from app.errors import counted
 from app.reports.charts.svg import LINE, Canvas, NothingToDraw, text_width
 from app.reports.findings import Findings
 
