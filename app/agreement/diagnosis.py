@@ -11,7 +11,7 @@ from app.agreement.schemas import Estimate
 from app.agreement.service import scored
 from app.agreement.view import SampleView
 from app.db.types import to_json
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.models import Item, SampleItem
 from app.samples.progress import by_coder
 from app.samples.scoring import Scoring
@@ -19,6 +19,7 @@ from app.stats.design.alt_test import alt_test
 from app.stats.design.conflation import conflation
 from app.stats.estimator import undefined
 from app.stats.headline import Headline
+from app.wording import quoted
 
 _MOST_GROUPS = 50
 _FEWEST_IN_GROUP = 10

@@ -17,7 +17,6 @@ from app.agreement.schemas import (
 )
 from app.agreement.tables import code_figures, coefficients, method, most_pairs
 from app.agreement.warnings import percent
-from app.errors import counted
 from app.stats.arrays import sum_by
 from app.stats.coefficients import Comparison
 from app.stats.estimator import DECIMALS, Estimator
@@ -27,6 +26,7 @@ from app.stats.panel import listed_pairs
 from app.stats.per_code import Prevalence
 from app.stats.sample import Sample, headline_coefficient
 from app.stats.study import Study
+from app.wording import counted
 
 NO_CONFUSION = "An item can have several codes, so there is no confusion matrix. Read each code's figures."
 TOO_LARGE_FOR_PERCENTILE = (

@@ -7,9 +7,10 @@ from functools import cache
 from app.projects.matching import commonest_spellings, fold
 from app.stats.study import Scale
 from app.tabular.cells import as_number, is_missing
-from app.tabular.errors import FileError, listing
+from app.tabular.errors import FileError
 from app.tabular.multicode import NO_CODES, find_delimiter, split_codes, split_known_codes
 from app.tabular.ratings import Rating
+from app.wording import quoted
 
 Cell = str | float | list[str] | None
 
@@ -57,11 +58,11 @@ def read_codes(
     else:
         spellings = commonest_spellings(counts)
         meaning = {code: known(code) if codes else spellings[fold(code)] for code in counts}
-        mend = f"is not one of the codes {listing(codes)}. Correct it, add it to them, or name it as missing."
+        mend = f"is not one of the codes {quoted(codes)}. Correct it, add it to them, or name it as missing."
     values: list[Cell] = []
     for rating, each in zip(ratings, parts, strict=True):
         if unknown := [code for code in each or () if meaning[code] is None]:
-            raise FileError(f"Row {rating.row}: {listing(unknown)} from {listing([rating.rater])} {mend}")
+            raise FileError(f"Row {rating.row}: {quoted(unknown)} from {quoted([rating.rater])} {mend}")
         if each is None:
             values.append(None)
         else:
@@ -83,7 +84,7 @@ def _order(used: list[str]) -> list[str]:
     """Numbers order themselves. Words do not: the alphabet would put `high` below `low`."""
     if words := [code for code in used if as_number(code) is None]:
         raise FileError(
-            f"The ordinal scale has words, such as {listing(words)}, whose order is not known. "
+            f"The ordinal scale has words, such as {quoted(words)}, whose order is not known. "
             "Give all its codes, from lowest to highest."
         )
     if any("," in code for code in used):

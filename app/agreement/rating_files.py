@@ -14,13 +14,14 @@ from app.projects.matching import near_repeats
 from app.stats.study import Scale
 from app.tabular import names
 from app.tabular.answer_columns import AnswerColumns, answer_columns, holds_ticks
-from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.errors import FileError, FileLimitError
 from app.tabular.multicode import split_codes
 from app.tabular.raters import find_measurers, find_rater_column, find_raters, possible_answers
 from app.tabular.ratings import Rating, RatingColumns, Slot
 from app.tabular.reading import read_table
 from app.tabular.strata import read_strata
 from app.tabular.table import Row, Table, refuse_row
+from app.wording import quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,9 +59,7 @@ def read_ratings(
     by_question = _by_question(table, columns)
     if options.question and set(by_question) != {""}:
         if options.question not in by_question:
-            raise FileError(
-                f"There is no question {listing([options.question])}. Use {listing(by_question)}."
-            )
+            raise FileError(f"There is no question {quoted([options.question])}. Use {quoted(by_question)}.")
         by_question = {options.question: by_question[options.question]}
     found: list[tuple[str | None, RatingsIn]] = []
     for question, ratings in by_question.items():
@@ -70,9 +69,7 @@ def read_ratings(
             found.append((question or None, _request(table, columns, ratings, options)))
         except FileError as error:
             if len(by_question) > 1:
-                error.args = (
-                    f"Question {listing([question])}: {error} Questions can be read one at a time.",
-                )
+                error.args = (f"Question {quoted([question])}: {error} Questions can be read one at a time.",)
             raise
     return found
 
@@ -91,7 +88,7 @@ def _find_columns(table: Table, options: FileOptions) -> RatingColumns:
     for role, index in (("id", item), ("rater", rater)):
         if index is None:
             raise FileError(
-                f"A row for each rating needs its {role} column. Name one of {listing(table.names)}."
+                f"A row for each rating needs its {role} column. Name one of {quoted(table.names)}."
             )
     return RatingColumns(item, _long_slots(table, options, [item, question, rater]), question, rater)
 
@@ -110,7 +107,7 @@ def _wide_slots(table: Table, options: FileOptions, taken: list[int | None]) -> 
         _refuse_missing_header(table, indexes)
     if len(set(indexes)) < 2:
         raise FileError(
-            f"Agreement needs two raters or more, and the columns are {listing(table.names)}. Name the rater "
+            f"Agreement needs two raters or more, and the columns are {quoted(table.names)}. Name the rater "
             "columns or, if the file has a row for each rating, its id, rater and label columns."
         )
     return [Slot(AnswerColumns([index]), rater=table.columns[index].name) for index in dict.fromkeys(indexes)]
@@ -132,7 +129,7 @@ def _long_slots(table: Table, options: FileOptions, taken: list[int | None]) -> 
     if options.scale == "multiple" and len(indexes) > 1 and all(holds_ticks(table, i) for i in indexes):
         return [Slot(answer_columns(table, indexes))]
     if not indexes or (taken[1] is not None and len(indexes) > 1):
-        raise FileError(f"The ratings could be in any of {listing(table.names)}. Name the label column.")
+        raise FileError(f"The ratings could be in any of {quoted(table.names)}. Name the label column.")
     return [Slot(AnswerColumns([index]), question=table.columns[index].name) for index in indexes]
 
 
@@ -156,7 +153,7 @@ def _by_question(table: Table, columns: RatingColumns) -> dict[str, list[Rating]
 def _only(ratings: list[Rating], raters: Sequence[str]) -> list[Rating]:
     known = dict.fromkeys(rating.rater for rating in ratings)
     if unknown := [rater for rater in raters if rater not in known]:
-        raise FileError(f"There is no rater {listing(unknown)}. Use {listing(known)}.")
+        raise FileError(f"There is no rater {quoted(unknown)}. Use {quoted(known)}.")
     return [rating for rating in ratings if rating.rater in raters]
 
 
@@ -166,9 +163,9 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     scale, codes, values = read_codes(ratings, scale, order, options.missing, numbers)
     raters = {rater: place for place, rater in enumerate(dict.fromkeys(each.rater for each in ratings))}
     if len(raters) < 2:
-        raise FileError(f"Agreement needs two raters or more, and there is only {listing(raters)}.")
+        raise FileError(f"Agreement needs two raters or more, and there is only {quoted(raters)}.")
     if same := near_repeats(raters):
-        raise FileError(f"The raters {listing(same)} look like one. Spell them alike, or name them apart.")
+        raise FileError(f"The raters {quoted(same)} look like one. Spell them alike, or name them apart.")
     rows = {rating.item: (rating.row, rating.cells) for rating in ratings}
     if len(rows) * len(raters) > MAX_CELLS:
         raise FileLimitError(f"Items × raters is over {MAX_CELLS:,}. Name fewer raters, or split the file.")
@@ -180,7 +177,7 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
         elif value not in (None, before):
             refuse_row(
                 rating.row,
-                f"{listing([rating.rater])} has already given the item {listing([rating.item])} another "
+                f"{quoted([rating.rater])} has already given the item {quoted([rating.item])} another "
                 "rating. Keep one. Several codes go in one cell, as a|b.",
             )
     items = _weighted_items(table, rows, grid) if options.weighted else list(rows)
@@ -203,7 +200,7 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     marks = [each.said for each, value in zip(ratings, values, strict=True) if value is None and each.said]
     if marks:
         request.notes.append(
-            f"Cells that hold {listing(dict.fromkeys(map(str, marks)))} were read as missing "
+            f"Cells that hold {quoted(dict.fromkeys(map(str, marks)))} were read as missing "
             f"({len(marks):,}). If one is a code, list every code."
         )
     return request

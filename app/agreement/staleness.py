@@ -1,10 +1,10 @@
 """Why a validation no longer speaks for the project as it now stands."""
 
 from app.agreement.view import SampleView
-from app.errors import quoted
 from app.models import Run
 from app.projects.codeframes import meaning, questions_of
 from app.runs.service import list_runs
+from app.wording import quoted
 
 _PROVENANCE = ("provider", "model", "prompt", "parameters")
 

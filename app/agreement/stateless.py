@@ -6,9 +6,9 @@ from app.agreement import warnings
 from app.agreement.ratings_in import MAX_CODES, Code, RatingsIn
 from app.agreement.schemas import AllRaters, PairCode, RatingsAgreement, RatingsLevel, RatingsPair
 from app.agreement.tables import code_figures, coefficients, method, most_pairs
-from app.errors import quoted
 from app.stats.estimator import Estimator
 from app.stats.panel import Panel, listed_pairs
+from app.wording import quoted
 
 MAX_CODE_ROWS = 20_000
 """Listed pairs × codes, which bounds the size of a response."""

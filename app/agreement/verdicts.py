@@ -13,13 +13,13 @@ from sqlalchemy import select
 
 from app.agreement.results import Decision, Verdict
 from app.agreement.view import SampleView
-from app.errors import quoted
 from app.models import Look as StoredLook
 from app.samples.record import Response, latest
 from app.samples.scoring import Scoring, as_at_draw
 from app.stats.design.looks import Look
 from app.stats.design.verdict import Judgement, judge_human_level, judge_threshold
 from app.stats.study import Study
+from app.wording import quoted
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from app.agreement.estimates import Estimate, Options
-from app.errors import counted
 from app.stats.panel import MIN_SHARED
 from app.stats.weights import Weights
+from app.wording import counted
 
 FEW_ITEMS = 200
 HIGH_AGREEMENT = 0.8

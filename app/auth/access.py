@@ -10,9 +10,10 @@ from sqlalchemy import Connection, bindparam, select
 
 from app.auth.tokens import hash_token
 from app.db.database import Database
-from app.errors import Forbidden, NotFound, Unauthenticated, quoted
+from app.errors import Forbidden, NotFound, Unauthenticated
 from app.fields import ID_PATTERN
 from app.models import AdminToken, Member, Project, Role
+from app.wording import quoted
 
 _MEMBER = (
     select(Member.role, Member.id, Member.pk, Member.is_lead, Project.id, Project.pk)

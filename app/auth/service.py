@@ -6,8 +6,9 @@ from sqlalchemy.orm import Session
 from app.audit import service as audit
 from app.auth.schemas import Invitation, MemberIn, MemberOut
 from app.auth.tokens import hash_token, new_token, sign_in_link
-from app.errors import Conflict, NotFound, quoted
+from app.errors import Conflict, NotFound
 from app.models import Member, Project
+from app.wording import quoted
 
 
 def list_members(tx: Session, project: Project) -> list[Member]:

@@ -11,7 +11,8 @@ from app.cli.files import read_bytes
 from app.cli.groups import AsJson, given, with_groups
 from app.cli.terminal import Json, paragraph, print_json, say, table
 from app.cli.upload_options import Reading, column
-from app.errors import Invalid, counted, quoted
+from app.errors import Invalid
+from app.wording import counted, quoted
 
 if TYPE_CHECKING:
     from app.agreement.ratings_in import RatingsIn

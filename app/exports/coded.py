@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app.db.bulk import CHUNK_ROWS
 from app.db.database import Database
 from app.db.types import to_json
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.exports.decisions import Decision, human_decisions
 from app.exports.schemas import CodedQuery, Export
 from app.models import Item, Label, Project, Run, Sample
@@ -24,6 +24,7 @@ from app.samples.values import label_reader
 from app.stats import study
 from app.tabular.fields import Field, Value, with_distinct_names
 from app.tabular.multicode import Layout, layout_cells, layout_fields
+from app.wording import quoted
 
 
 @dataclass(frozen=True)

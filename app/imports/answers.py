@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app import limits
 from app.auth.access import Caller
 from app.db.database import Database
-from app.errors import Invalid, TooLarge, quoted
+from app.errors import Invalid, TooLarge
 from app.fields import ID_PATTERN, CodeValue
 from app.imports.checking import Checks, Upload
 from app.imports.imported_sample import Collected, store_imported_sample
@@ -41,6 +41,7 @@ from app.tabular.raters import columns_holding, find_rater_column
 from app.tabular.ratings import Rating, RatingColumns, Slot
 from app.tabular.strata import read_strata
 from app.tabular.table import Row, Table
+from app.wording import quoted
 
 
 def import_answers(db: Database, caller: Caller, upload: Upload, wanted: AnswersUpload) -> AnswersReport:

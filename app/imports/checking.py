@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.auth.access import Caller
 from app.db.database import Database
-from app.errors import Conflict, Invalid, quoted
+from app.errors import Conflict, Invalid
 from app.imports.reports import FileColumn, FileRead, FileRow, Report, RowProblem
 from app.imports.schemas import CodeframePreview, Reading
 from app.items.batches import Batch, open_batch, project_lock
@@ -18,6 +18,7 @@ from app.tabular import names
 from app.tabular.errors import FileError, FileLimitError
 from app.tabular.reading import is_about_items, read_table
 from app.tabular.table import Table
+from app.wording import quoted
 
 MOST_PROBLEMS = 1_000
 _PROBLEMS_IN_A_MESSAGE = 5

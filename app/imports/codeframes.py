@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from app import limits
 from app.auth.access import Caller
 from app.db.database import Database
-from app.errors import Invalid, TooLarge, quoted
+from app.errors import Invalid, TooLarge
 from app.imports.checking import Checks, Upload
 from app.imports.reports import CodeframeReport
 from app.imports.schemas import CodeframePreview, CodeframeUpload
@@ -22,6 +22,7 @@ from app.tabular import names
 from app.tabular.answer_columns import ticked
 from app.tabular.multicode import split_examples
 from app.tabular.table import Table
+from app.wording import quoted
 
 _MOST_ROWS = 20_000
 _ROLES = {

@@ -8,14 +8,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from more_itertools import chunked
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
 from app.auth.service import list_members
-from app.db.bulk import chunks, insert_rows
+from app.db.bulk import CHUNK_ROWS, insert_rows
 from app.db.types import now
-from app.errors import Conflict, quoted
+from app.errors import Conflict
 from app.fields import CodeValue
 from app.imports.schemas import AnswersUpload
 from app.models import Answer, Assignment, Member, Project, Role, Sample, SampleItem, State, Stratum
@@ -25,6 +26,7 @@ from app.samples.drawing import count_overlap
 from app.samples.schemas import Method
 from app.samples.service import find_sample
 from app.tabular.strata import Strata
+from app.wording import quoted
 
 Answers = Mapping[int, Mapping[str, Mapping[str, CodeValue]]]
 """By item number, coder and question."""
@@ -176,7 +178,7 @@ def _add_answers(
         ),
     )
     add = insert(Answer).values(sample_pk=sample.pk, skipped=False, flagged=False, at=now())
-    for chunk in chunks(given):
+    for chunk in chunked(given, CHUNK_ROWS):
         rows = [
             {"assignment": assignment, "position": position, "coder_pk": coder, "given": answer}
             for assignment, position, _, coder, answer in chunk

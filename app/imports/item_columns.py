@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.imports.schemas import Identified
 from app.tabular import names
 from app.tabular.batches import PROVIDERS
 from app.tabular.table import Table
+from app.wording import quoted
 
 _NESTED = ("context.", "meta.")
 

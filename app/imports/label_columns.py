@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.imports.schemas import Answered
 from app.projects.codeframes import pick_question
 from app.projects.matching import Matcher
@@ -14,6 +14,7 @@ from app.tabular.answer_columns import AnswerColumns, answer_columns, holds_tick
 from app.tabular.raters import columns_holding
 from app.tabular.ratings import RatingColumns, Slot
 from app.tabular.table import Table
+from app.wording import quoted
 
 Taken = Collection[int | None]
 Matchers = Mapping[str, Matcher]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from app import limits
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.imports.checking import Checks
 from app.imports.label_columns import by_question
 from app.imports.reports import LabelColumns
@@ -15,6 +15,7 @@ from app.tabular import batches, names
 from app.tabular.cells import as_number, is_missing
 from app.tabular.ratings import Rating, RatingColumns
 from app.tabular.table import Table, Tiers
+from app.wording import quoted
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from app.db.types import to_json
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.imports import proposal
 from app.imports.checking import MOST_PROBLEMS, Checks, Upload
 from app.imports.item_columns import (
@@ -20,6 +20,7 @@ from app.runs.mirrors import mirrors
 from app.runs.schemas import InvalidLabel, LabelsStored
 from app.tabular.ratings import RatingColumns, Slot
 from app.tabular.table import Table, ignore_row
+from app.wording import quoted
 
 
 def preview_items(upload: Upload, wanted: ItemsPreview) -> PreviewReport:

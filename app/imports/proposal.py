@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from app import limits
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.fields import PLAIN_PATTERN
 from app.imports.label_columns import Taken, by_question, mention_columns
 from app.imports.schemas import Answered
@@ -17,6 +17,7 @@ from app.tabular.cells import as_number, is_missing
 from app.tabular.multicode import find_delimiter, split_codes
 from app.tabular.ratings import Rating, Slot
 from app.tabular.table import Table
+from app.wording import quoted
 
 _LONGEST_CODE_IN_WORDS = 5
 _RATING_WORDS = {"rating", "score", "stars", "grade", "level", "severity"}

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from more_itertools import chunked
 from pydantic import ValidationError
 from pydantic_core import from_json
 
 from app.auth.access import Caller
-from app.db.bulk import chunks
+from app.db.bulk import CHUNK_ROWS
 from app.db.database import Database
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.imports.checking import Checks, Upload
 from app.imports.item_columns import choose_id, id_candidates
 from app.imports.item_rows import id_fault
@@ -30,6 +31,7 @@ from app.tabular import batches, names
 from app.tabular.raters import find_rater_column
 from app.tabular.ratings import Rating, RatingColumns
 from app.tabular.table import Table
+from app.wording import quoted
 
 
 def import_labels(
@@ -134,7 +136,7 @@ def _on_known_items(
     batch: Batch, ratings: Iterable[Rating], checks: Checks, *, skip: bool
 ) -> Iterator[Rating]:
     skipped = 0
-    for chunk in chunks(ratings):
+    for chunk in chunked(ratings, CHUNK_ROWS):
         with batch.db.read() as tx:
             known = known_numbers(tx, batch.project, [rating.item for rating in chunk], batch.item_count)
         for rating in chunk:

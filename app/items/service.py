@@ -3,17 +3,19 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
+from more_itertools import chunked
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from app.db.bulk import CHUNK_ROWS, chunks, insert_rows
+from app.db.bulk import CHUNK_ROWS, insert_rows
 from app.db.pages import FIRST, cursor_key, page
 from app.db.types import to_json
-from app.errors import Conflict, Invalid, quoted
+from app.errors import Conflict, Invalid
 from app.items.batches import Batch
 from app.items.context import note_columns, visible_context
 from app.items.schemas import ItemOut, ItemPage, ItemsAdded
 from app.models import Item, ItemId, Project
+from app.wording import quoted
 
 _COLUMNS = ("project_pk", "number", "id", "text", "context", "meta")
 _MOST_UNINDEXED = 100_000
@@ -42,7 +44,7 @@ def add_items(
     context: dict[str, Any] = {}
     meta: dict[str, Any] = {}
     unindexed: dict[str, int] = {}
-    for chunk in chunks(items):
+    for chunk in chunked(items, CHUNK_ROWS):
         new, clashes = _new_among(batch, chunk, unindexed)
         if clashes:
             on_clash(clashes)
@@ -86,7 +88,7 @@ def _new_among(
 
 def _index(batch: Batch, unindexed: dict[str, int]) -> None:
     """In the order of a file, each chunk of random ids would rewrite pages all over the table."""
-    for ids in chunks(sorted(unindexed), 2 * CHUNK_ROWS):
+    for ids in chunked(sorted(unindexed), 2 * CHUNK_ROWS):
         rows = [(batch.project.pk, item_id, unindexed.pop(item_id)) for item_id in ids]
         with batch.write() as tx:
             insert_rows(tx, ItemId, ("project_pk", "id", "number"), rows)
@@ -96,7 +98,7 @@ def known_numbers(tx: Session, project: Project, ids: Collection[str], item_coun
     """The number of each id that is among the first `item_count` items."""
     query = select(ItemId.id, ItemId.number).filter_by(project_pk=project.pk)
     numbers: dict[str, int] = {}
-    for chunk in chunks(ids):
+    for chunk in chunked(ids, CHUNK_ROWS):
         rows = tx.connection().execute(query.where(ItemId.id.in_(chunk))).all()
         numbers |= {item_id: number for item_id, number in rows if number < item_count}
     return numbers
@@ -118,7 +120,7 @@ def items_by_number(tx: Session, project: Project, numbers: Iterable[int]) -> di
     query = select(Item).filter_by(project_pk=project.pk)
     return {
         item.number: item
-        for chunk in chunks(numbers)
+        for chunk in chunked(numbers, CHUNK_ROWS)
         for item in tx.scalars(query.where(Item.number.in_(chunk)))
     }
 

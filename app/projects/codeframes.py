@@ -9,9 +9,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
-from app.errors import Conflict, Invalid, NotFound, quoted
+from app.errors import Conflict, Invalid, NotFound
 from app.models import Codeframe, Project
 from app.projects.schemas import CodeframeIn, CodeframeOut, CodeframeSaved, Question
+from app.wording import quoted
 
 _QUESTIONS = TypeAdapter(list[Question])
 

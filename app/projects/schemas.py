@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from app import limits
-from app.errors import quoted
 from app.fields import Body, Id, LongText, Name, Note, PlainId, Reply
+from app.wording import quoted
 
 Kind = Literal["single", "ordinal", "multiple"]
 

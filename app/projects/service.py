@@ -5,10 +5,11 @@ import hashlib
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.errors import Conflict, Invalid, NotFound, quoted
+from app.errors import Conflict, Invalid, NotFound
 from app.models import Project
 from app.projects import codeframes
 from app.projects.schemas import ProjectChange, ProjectIn, ProjectOut, ProjectSummary
+from app.wording import quoted
 
 
 def create_project(tx: Session, wanted: ProjectIn) -> Project:

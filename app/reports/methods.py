@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from app.agreement.results import Decision
 from app.agreement.schemas import Estimate
 from app.agreement.warnings import percent
-from app.errors import counted
 from app.reports.findings import Findings
 from app.reports.schemas import Caveat
 from app.reports.wording import HEADLINES, SYMBOLS, bounds, listed, number, one_line, quote, share
+from app.wording import counted
 
 _CODEFRAMES = {
     "single": "a codeframe of {codes}",

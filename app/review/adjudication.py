@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.audit import service as audit
 from app.db.types import now
-from app.errors import Conflict, Invalid, quoted
+from app.errors import Conflict, Invalid
 from app.fields import CodeValue
 from app.items.service import numbers_of
 from app.models import Adjudication, Project
@@ -21,6 +21,7 @@ from app.samples.record import Record
 from app.samples.scoring import load_scoring
 from app.samples.values import to_choice
 from app.stats.study import INVALID, Value
+from app.wording import quoted
 
 
 @dataclass(frozen=True)

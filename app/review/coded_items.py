@@ -6,7 +6,7 @@ from collections.abc import Collection
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.fields import CodeValue
 from app.models import IS_LATEST_ANSWER, Answer, Label, Project
 from app.review.opening import open_page, positions_due
@@ -16,6 +16,7 @@ from app.samples.record import Record
 from app.samples.scoring import Scoring, load_pair, load_scoring
 from app.samples.values import to_choice, to_value
 from app.stats.study import INVALID, Value
+from app.wording import quoted
 
 
 def open_items(tx: Session, project: Project, record: Record, wanted: ItemsRequest) -> CodedItems:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from more_itertools import chunked
 from sqlalchemy import delete, select, tuple_
 from sqlalchemy.orm import Session
 
 from app import limits
-from app.db.bulk import chunks, insert_rows
+from app.db.bulk import CHUNK_ROWS, insert_rows
 from app.db.types import to_json
-from app.errors import Conflict, Invalid, quoted
+from app.errors import Conflict, Invalid
 from app.items.batches import Batch
 from app.items.service import numbers_of
 from app.models import Label, Project, Run
@@ -18,6 +19,7 @@ from app.projects.matching import Matcher
 from app.runs.mirrors import refuse_mirrors
 from app.runs.schemas import InvalidLabel, LabelIn, LabelsStored
 from app.runs.service import is_locked
+from app.wording import quoted
 
 _COLUMNS = ("run_pk", "item", "question", "value", "raw", "confidence", "rationale", "batch")
 _MOST_LISTED = 1_000
@@ -80,7 +82,7 @@ def flatten(labels: Iterable[LabelIn]) -> Iterator[NewLabel]:
 def add_labels(batch: Batch, run: Run, labels: Iterable[NewLabel]) -> LabelsStored:
     """Store labels in a batch, whose own items they may refer to."""
     writer = _Writer(batch, run)
-    for chunk in chunks(labels):
+    for chunk in chunked(labels, CHUNK_ROWS):
         writer.add(chunk)
     batch.last_steps.append(writer.finish)
     return writer.result
@@ -129,7 +131,7 @@ class _Writer:
                 insert_rows(tx, Label, _COLUMNS, rows)
 
     def finish(self, tx: Session, project: Project) -> None:
-        for keys in chunks(self.replacements):
+        for keys in chunked(self.replacements, CHUNK_ROWS):
             these = Label.item.in_({item for item, _ in keys}) & tuple_(Label.item, Label.question).in_(keys)
             tx.connection().execute(delete(Label).where(Label.run_pk == self.run.pk, these))
         insert_rows(tx, Label, _COLUMNS, self._rows(self.replacements))

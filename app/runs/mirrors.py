@@ -8,12 +8,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.types import to_json
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.items.context import columns_of, visible_context
 from app.models import Item, Label, Project, Run
 from app.projects.codeframes import questions_of
 from app.projects.matching import Matcher
 from app.runs.service import labels_of, list_runs
+from app.wording import quoted
 
 _ITEMS_CHECKED = 1_000
 _MIRRORED_SHARE = 0.95

@@ -11,7 +11,7 @@ from app import limits
 from app.audit import service as audit
 from app.db.bulk import insert_rows
 from app.db.types import now
-from app.errors import Conflict, Invalid, quoted
+from app.errors import Conflict, Invalid
 from app.models import Assignment, Project, Sample, SampleItem, State, Stratum
 from app.runs.mirrors import refuse_mirrors
 from app.samples.population import load_population
@@ -19,6 +19,7 @@ from app.samples.schemas import SampleIn, TopUpIn
 from app.samples.service import find_sample, reopen
 from app.stats.arrays import Ints
 from app.stats.design import looks, sampling
+from app.wording import quoted
 
 _RESERVE = np.dtype("<i4")
 

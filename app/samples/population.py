@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session
 
-from app.errors import Invalid, quoted
+from app.errors import Invalid
 from app.models import Label, Project, Run
 from app.projects.codeframes import mapping_between, pick_question, questions_of
 from app.projects.schemas import Question
@@ -17,6 +17,7 @@ from app.samples.values import SCALES, label_reader
 from app.stats.arrays import Ints
 from app.stats.design.frame import Frame, Request
 from app.stats.study import Value
+from app.wording import quoted
 
 _NO_LABEL = -1
 

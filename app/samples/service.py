@@ -7,7 +7,7 @@ from app import limits
 from app.audit import service as audit
 from app.db.pages import cursor_key, page
 from app.db.types import now
-from app.errors import Conflict, NotFound, quoted
+from app.errors import Conflict, NotFound
 from app.models import (
     DUE,
     IS_LATEST_ANSWER,
@@ -22,6 +22,7 @@ from app.models import (
     State,
 )
 from app.samples.schemas import AnswerOut, AnswerPage
+from app.wording import quoted
 
 
 def list_samples(tx: Session, project: Project) -> list[Sample]:

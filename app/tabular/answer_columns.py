@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from app.tabular.errors import FileError, listing
+from app.tabular.errors import FileError
 from app.tabular.multicode import NO_CODES, Layout
 from app.tabular.table import Column, Table
+from app.wording import quoted
 
 # One cell as it was written, the codes that several columns name, or None for no answer.
 Said = str | list[str] | None
@@ -40,7 +41,7 @@ class AnswerColumns:
 def ticked(cell: str) -> bool:
     tick = _TICKS.get(cell.strip().casefold() or "0")
     if tick is None:
-        raise FileError(f"{listing([cell])} stands where 1, 0 or a blank is expected. Correct it.")
+        raise FileError(f"{quoted([cell])} stands where 1, 0 or a blank is expected. Correct it.")
     return tick
 
 
@@ -59,7 +60,7 @@ def answer_columns(
         found = [indicated_code(column, question, is_code) for column in columns]
         if unknown := [column.name for column, code in zip(columns, found, strict=True) if code is None]:
             raise FileError(
-                f"The 0/1 column {listing(unknown)} names no code. Head each such column with its code's "
+                f"The 0/1 column {quoted(unknown)} names no code. Head each such column with its code's "
                 "id or label."
             )
         codes = list(filter(None, found))

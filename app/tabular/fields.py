@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from app.tabular.errors import FileError, listing
+from app.tabular.errors import FileError
 from app.tabular.headers import named_apart
 from app.tabular.table import Column
+from app.wording import quoted
 
 Value = str | int | float | None
 
@@ -36,7 +37,7 @@ def check_lengths(
         for column, value in zip(fields, row, strict=True):
             if isinstance(value, str) and size(value) > most:
                 raise FileError(
-                    f"The {listing([column.name])} of {listing([str(row[0])])} is too long for {program}, "
+                    f"The {quoted([column.name])} of {quoted([str(row[0])])} is too long for {program}, "
                     f"whose limit is {most:,}. Export CSV or JSON Lines instead."
                 )
         yield row

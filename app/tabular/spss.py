@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from app.tabular.cells import as_text
-from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.errors import FileError, FileLimitError
 from app.tabular.fields import Field, Value, check_lengths
 from app.tabular.headers import named_apart
 from app.tabular.limits import MAX_CELLS_IN_MEMORY
 from app.tabular.table import Column, Row, Table
+from app.wording import quoted
 
 _MAX_STRING_BYTES = 32_767
 _MAX_VALUE_LABEL_BYTES = 120
@@ -96,7 +97,7 @@ def write_sav(path: Path, fields: Sequence[Field], rows: Iterable[Sequence[Value
             row_compress=True,
         )
     except (library.ReadstatError, library.PyreadstatError) as error:
-        raise FileError(f"SPSS cannot hold {listing(names)} ({error}). Export CSV instead.") from None
+        raise FileError(f"SPSS cannot hold {quoted(names)} ({error}). Export CSV instead.") from None
 
 
 def _code_numbers(codes: list[str]) -> dict[Value, int]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from app.tabular import names
 from app.tabular.cells import as_number
-from app.tabular.errors import FileError, listing
+from app.tabular.errors import FileError
 from app.tabular.table import Row, Table
+from app.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,13 @@ def _from_populations(table: Table, rows: Sequence[Row], stratum: int, populatio
         if not name:
             raise FileError(f"Row {number}: The stratum is blank. Give every item its stratum.")
         if strata.population.setdefault(name, size) != size:
-            raise FileError(f"Row {number}: The stratum {listing([name])} has two populations. Give it one.")
+            raise FileError(f"Row {number}: The stratum {quoted([name])} has two populations. Give it one.")
         strata.stratum.append(name)
         strata.pool[name] = name if pool is None else cells[pool].strip()
     for name, count in Counter(strata.stratum).items():
         if count > strata.population[name]:
             raise FileError(
-                f"The stratum {listing([name])} has {count:,} items but a population of "
+                f"The stratum {quoted([name])} has {count:,} items but a population of "
                 f"{strata.population[name]:g}. Give its number of items in the whole population."
             )
     return strata
@@ -79,7 +80,7 @@ def _positive(table: Table, row: Row, index: int) -> float:
     value = as_number(cells[index])
     if value is None or not 1e-12 <= value <= 1e12:
         raise FileError(
-            f"Row {number}: {table.quote([index])} is {listing([cells[index]])}. "
+            f"Row {number}: {table.quote([index])} is {quoted([cells[index]])}. "
             "Give a number above 0, with no thousands separator."
         )
     return value

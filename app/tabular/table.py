@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.errors import FileError, FileLimitError
 from app.tabular.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from app.tabular.names import key
+from app.wording import quoted
 
 # A row's number, as a spreadsheet or a text editor would show it, and its cells.
 Row = tuple[int, list[str]]
@@ -110,12 +111,10 @@ class Table:
             if len(found) == 1:
                 return found[0]
             if found:
-                raise FileError(f"{listing([name])} could be {self.quote(found)}. Give the exact name.")
+                raise FileError(f"{quoted([name])} could be {self.quote(found)}. Give the exact name.")
         if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= len(self.columns):
             return int(name) - 1
-        raise FileError(
-            f"The file has no column {listing([name])}. Its columns are {listing(self.names, 30)}."
-        )
+        raise FileError(f"The file has no column {quoted([name])}. Its columns are {quoted(self.names, 30)}.")
 
     @cached_property
     def _keys(self) -> list[set[str]]:
@@ -149,7 +148,7 @@ class Table:
         return [self.names[index] for index in indexes]
 
     def quote(self, indexes: Collection[int]) -> str:
-        return listing(self.names_of(indexes))
+        return quoted(self.names_of(indexes))
 
 
 def check_width(columns: int) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import chardet
 
-from app.tabular.errors import FileError, listing
+from app.tabular.errors import FileError
+from app.wording import quoted
 
 
 def detect_encoding(data: bytes) -> str:
@@ -25,7 +26,7 @@ def lines(data: bytes, encoding: str) -> Iterator[str]:
         stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     except (LookupError, ValueError):
         raise FileError(
-            f"{listing([encoding])} is not an encoding. Try utf-8, utf-16 or windows-1252."
+            f"{quoted([encoding])} is not an encoding. Try utf-8, utf-16 or windows-1252."
         ) from None
     try:
         yield stream.readline().removeprefix("\ufeff")

@@ -10,10 +10,11 @@ from dataclasses import replace
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from app.tabular.cells import as_text
-from app.tabular.errors import FileError, FileLimitError, listing
+from app.tabular.errors import FileError, FileLimitError
 from app.tabular.headers import table_from_grid
 from app.tabular.limits import MAX_CELLS_IN_MEMORY, MAX_UNPACKED_BYTES
 from app.tabular.table import Row, Table
+from app.wording import quoted
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*\s)?r=["']([A-Za-z]{1,7})([0-9]{1,10})["'][^>]*(?<!/)>""")
 _CHUNK_BYTES = 1 << 18
@@ -39,7 +40,7 @@ def _named(sheet: str, names: list[str]) -> str:
     for name in names:
         if name.strip().casefold() == sheet.strip().casefold():
             return name
-    raise FileError(f"The workbook has no sheet {listing([sheet])}. Its sheets are {listing(names)}.")
+    raise FileError(f"The workbook has no sheet {quoted([sheet])}. Its sheets are {quoted(names)}.")
 
 
 def _best_table(workbook: CalamineWorkbook, names: list[str], suits: Callable[[Table], bool]) -> Table:
@@ -55,7 +56,7 @@ def _best_table(workbook: CalamineWorkbook, names: list[str], suits: Callable[[T
         if signs == 3:
             break
     if best is None:
-        raise FileError(f"The workbook has nothing in {listing(names) or 'any sheet'}. Export it again.")
+        raise FileError(f"The workbook has nothing in {quoted(names) or 'any sheet'}. Export it again.")
     return best
 
 

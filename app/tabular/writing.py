@@ -4,10 +4,11 @@ import csv
 import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from more_itertools import chunked
 from pydantic_core import to_json
 
 from app.tabular.cells import guard
@@ -39,16 +40,10 @@ def write_table(fields: Sequence[Field], rows: Rows, format: Format) -> Iterator
     return _through_file(_write_xlsx if format == "xlsx" else write_sav, fields, rows)
 
 
-def _chunks(rows: Rows) -> Iterator[list[Sequence[Value]]]:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, _CHUNK_ROWS)):
-        yield chunk
-
-
 def _csv(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
     # Without the byte-order mark, Excel reads UTF-8 as the computer's own legacy encoding.
     mark = "\ufeff"
-    for chunk in _chunks(chain([[field.name for field in fields]], rows)):
+    for chunk in chunked(chain([[field.name for field in fields]], rows), _CHUNK_ROWS):
         buffer = io.StringIO()
         csv.writer(buffer).writerows(
             [guard(value) if isinstance(value, str) else value for value in row] for row in chunk
@@ -59,7 +54,7 @@ def _csv(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
 
 def _json_lines(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
     names = [field.name for field in fields]
-    for chunk in _chunks(rows):
+    for chunk in chunked(rows, _CHUNK_ROWS):
         yield b"".join(to_json(dict(zip(names, row, strict=True))) + b"\n" for row in chunk)
 
 

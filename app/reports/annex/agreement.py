@@ -2,7 +2,6 @@
 
 from app.agreement.results import Decision, RunComparison
 from app.agreement.schemas import Agreement, Estimate
-from app.errors import counted
 from app.reports.annex.blocks import (
     Blocks,
     Bullets,
@@ -19,6 +18,7 @@ from app.reports.findings import Findings
 from app.reports.schemas import QuestionReport
 from app.reports.wording import COEFFICIENTS, HEADLINES, number, quote, with_interval
 from app.stats.design.verdict import Outcome
+from app.wording import counted
 
 _TONES = {"pass": "success", "fail": "danger", "pending": "info", "inconclusive": "warning"}
 _MOST_PAIRS = 20

@@ -1,7 +1,6 @@
 """The sections that go code by code: errors, shares and the codeframe."""
 
 from app.agreement.schemas import Confusion
-from app.errors import counted
 from app.reports.annex.blocks import (
     Blocks,
     Cell,
@@ -16,6 +15,7 @@ from app.reports.annex.blocks import (
 from app.reports.findings import Findings
 from app.reports.schemas import QuestionReport
 from app.reports.wording import UNDEFINED, quote, share
+from app.wording import counted
 
 _WIDEST_MATRIX = 12
 _MOST_CELLS = 50

@@ -11,6 +11,7 @@ from app.stats.arrays import Floats, Ints, Mask
 from app.stats.design.frame import Groups, Request
 from app.stats.design.noise import influence
 from app.stats.design.shares import FEWEST, apportion, too_rare
+from app.wording import quoted
 
 FLOOR = 10
 """The items that a stratum gets however rare it is, where the sample can afford them."""
@@ -80,7 +81,7 @@ def check(groups: Groups, request: Request) -> None:
     if request.size < 1 or request.double_coded < 0:
         raise ValueError("The size must be at least 1, and the number of double-coded items at least 0.")
     if unknown := [code for code in request.priority if code not in groups.codes]:
-        raise ValueError(f"These priority codes are not in the codeframe: {_listed(unknown)}.")
+        raise ValueError(f"These priority codes are not in the codeframe: {quoted(unknown)}.")
 
 
 def _stratify(groups: Groups, size: int, priority: Sequence[str], notes: list[str]) -> list[Part]:
@@ -113,7 +114,7 @@ def _stratify(groups: Groups, size: int, priority: Sequence[str], notes: list[st
         parts.append(part("(rare codes)", members))
         notes.append(
             f"A sample of {size:,} cannot fill a stratum for every code, so the {len(members):,} rarest "
-            f"share one: {_listed([names[index] for index in members])}."
+            f"share one: {quoted([names[index] for index in members])}."
         )
     if groups.has_signal and not split.any():
         notes.append("No stratum was split: no code has enough of both sure and doubtful items.")
@@ -180,7 +181,7 @@ def _favour(
     """Give a code that matters twice the claim, or that of a tenth of the sample, at the others' cost."""
     used = {code for code, count in zip(groups.codes, groups.totals, strict=False) if count}
     if unused := [code for code in priority if code not in used]:
-        notes.append(f"These priority codes have no stratum to give more items to: {_listed(unused)}.")
+        notes.append(f"These priority codes have no stratum to give more items to: {quoted(unused)}.")
     favoured = np.array([len(part.codes) == 1 and part.codes[0] in priority for part in parts])
     if not favoured.any():
         return sizes
@@ -213,8 +214,3 @@ def _totals(by_cell: Floats | Ints, parts: list[Part]) -> Floats:
 
 def _populations(groups: Groups, parts: list[Part]) -> Ints:
     return _totals(groups.counts, parts).astype(np.intp)
-
-
-def _listed(names: Sequence[str], most: int = 8) -> str:
-    shown = ", ".join(names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

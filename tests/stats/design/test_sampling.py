@@ -58,7 +58,7 @@ def test_a_code_that_matters_gets_more_items_and_is_never_pooled():
 
 
 def test_bad_requests_are_refused():
-    with pytest.raises(ValueError, match="not in the codeframe: z"):
+    with pytest.raises(ValueError, match="not in the codeframe: 'z'"):
         drawn(frame_of(SKEWED), priority=["z"])
     with pytest.raises(ValueError, match="at least 1"):
         drawn(frame_of(SKEWED), size=0)
