@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from app.coding.progress import own_progress
 from app.coding.queue import LAPSED, Coder, lock_coder
-from app.coding.schemas import AnswerIn, Saved
+from app.coding.schemas import AnswerIn, Origin, Saved
 from app.db.types import now
 from app.errors import Conflict, NotFound
 from app.models.coding import IS_LATEST_ANSWER, RELEASED, Answer, Assignment, Serving, State
@@ -21,22 +21,27 @@ SKIPS_TO_DROP = 3
 
 Keys = dict[str, int | datetime]
 
+_OWN_SERVING = (Serving.coder_pk == bindparam("coder")) & (Serving.assignment == bindparam("served"))
+_LATEST = (
+    select(func.max(Answer.pk))
+    .filter_by(sample_pk=Serving.sample_pk, position=Serving.position, coder_pk=Serving.coder_pk)
+    .correlate(Serving)
+)
 _SERVED = (
-    select(Serving.sample_pk, Serving.position, Codeframe.questions)
+    select(
+        *(Serving.sample_pk, Serving.position, Serving.device, Serving.sequence, Codeframe.questions),
+        *(Answer.given, Answer.note, Answer.flagged, Answer.at.label("answered_at")),
+    )
     .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
     .join(
         Codeframe,
         (Codeframe.project_pk == Sample.project_pk) & (Codeframe.version == Sample.codeframe_version),
     )
-    .where(Serving.coder_pk == bindparam("coder"), Serving.assignment == bindparam("assignment"))
+    .outerjoin(Answer, Answer.pk == _LATEST.scalar_subquery())
+    .where(_OWN_SERVING)
 )
+_NOTE_ORIGIN = update(Serving).where(_OWN_SERVING)
 _ON_ITEM = (Answer.sample_pk == bindparam("sample")) & (Answer.position == bindparam("place"))
-_PREVIOUS = (
-    select(Answer.given, Answer.note, Answer.flagged)
-    .where(_ON_ITEM, Answer.coder_pk == bindparam("coder"))
-    .order_by(Answer.pk.desc())
-    .limit(1)
-)
 _COUNT_IN_SAMPLE = (
     update(Sample)
     .where(Sample.pk == bindparam("sample"), Sample.closed_at.is_(None))
@@ -64,19 +69,21 @@ def save_answer(
 ) -> Saved:
     """`undo_seconds` limits revisions to the last answer, for a coder who has access to machine labels."""
     lock_coder(db, coder)
-    served = db.execute(_SERVED, {"coder": coder.pk, "assignment": assignment}).first()
+    serving = {"coder": coder.pk, "served": assignment}
+    served = db.execute(_SERVED, serving).first()
     if served is None:
         raise NotFound("You were not given this assignment. Get one from POST /api/coding/next.")
     given = check_choices(parse_questions(served.questions), answer.answers)
     content = {"given": given, "note": answer.note or None, "flagged": answer.flagged}
-    keys: Keys = {"coder": coder.pk, "sample": served.sample_pk, "place": served.position}
-    previous = db.execute(_PREVIOUS, keys).mappings().first()
-    if previous is None or dict(previous) != content:
-        if not db.execute(_COUNT_IN_SAMPLE, keys).rowcount:
-            raise Conflict(
-                "The sample has been closed, so this answer was not saved. Ask the lead to reopen it."
-            )
-        if previous is not None and undo_seconds is not None:
+    device, sequence = (answer.origin.device, answer.origin.sequence) if answer.origin else (None, None)
+    if device and device == served.device and sequence < served.sequence:
+        return Saved(assignment=assignment, progress=own_progress(db, coder.keys))
+    if any(served._mapping[name] != value for name, value in content.items()):
+        keys: Keys = {"coder": coder.pk, "sample": served.sample_pk, "place": served.position}
+        _count_in_sample(db, keys)
+        if served.answered_at and answer.origin and device != served.device:
+            _refuse_if_older(answer.origin, served.answered_at)
+        if served.answered_at and undo_seconds is not None:
             _check_undo(db, coder, keys, undo_seconds)
         skipped = all(choice is None for choice in given.values())
         (_release_place if skipped else _fill_place)(db, keys)
@@ -84,7 +91,21 @@ def save_answer(
         db.execute(
             _APPEND, {**place, **content, "coder_pk": coder.pk, "skipped": skipped, "seconds": answer.seconds}
         )
+    if (device, sequence) != (served.device, served.sequence):
+        db.execute(_NOTE_ORIGIN, {**serving, "device": device, "sequence": sequence})
     return Saved(assignment=assignment, progress=own_progress(db, coder.keys))
+
+
+def _count_in_sample(db: Connection, keys: Keys) -> None:
+    if not db.execute(_COUNT_IN_SAMPLE, keys).rowcount:
+        raise Conflict("The sample has been closed, so this answer was not saved. Ask the lead to reopen it.")
+
+
+def _refuse_if_older(origin: Origin, answered_elsewhere_at: datetime) -> None:
+    if (now() - answered_elsewhere_at).total_seconds() < origin.age_seconds:
+        raise Conflict(
+            "You have answered this item again on another device since then, and that answer stands."
+        )
 
 
 def _fill_place(db: Connection, keys: Keys) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from app import limits
-from app.fields import Body, CodeValue, Note, Reply
+from app.fields import Body, CodeValue, Id, Note, Reply
 from app.projects.schemas import Question
 
 Choices = Annotated[dict[str, CodeValue | None], Field(max_length=limits.QUESTIONS)]
@@ -57,6 +57,17 @@ class NextItem(Shown):
     progress: Progress
 
 
+class Origin(Body):
+    """Lets a client that retries, or has several tabs, keep an old answer from replacing a newer one."""
+
+    device: Id
+    """Any name that the client keeps for itself."""
+    sequence: int = Field(ge=0, le=2**53)
+    """Higher for each answer that the device gives. One that arrives after a higher one changes nothing."""
+    age_seconds: float = Field(default=0, ge=0, le=1e9)
+    """How long the answer waited to be sent. It is refused if the coder answered elsewhere meanwhile."""
+
+
 class AnswerIn(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"answers": {"reason": "price"}}]})
 
@@ -66,6 +77,7 @@ class AnswerIn(Body):
     flagged: bool = False
     seconds: float | None = Field(default=None, ge=0, le=1e9)
     """The time spent on the item."""
+    origin: Origin | None = None
 
 
 class Saved(Reply):

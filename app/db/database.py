@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError, InvalidatePoolError
 from sqlalchemy.orm import Session
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from app.errors import Invalid
 
@@ -29,6 +31,7 @@ _SQLITE_PRAGMAS = (
 )
 _SQLITE_BUSY_SECONDS = 60
 _ERASE_TRIES = 50
+_TRUSTED_SECONDS = 0.05
 _ROWS_WORTH_ANALYSING = 8_000
 _BULK_TABLES = "items (project_pk), labels (run_pk, question), sample_items (sample_pk), answers (sample_pk)"
 
@@ -143,11 +146,23 @@ class Postgres(Database):
     def __init__(self, url: URL) -> None:
         connect_args = {"connect_timeout": 5, "client_encoding": "utf8"}
         # Four workers stay under PostgreSQL's default of 100 connections.
-        super().__init__(url, pool_size=12, max_overflow=0, pool_pre_ping=True, connect_args=connect_args)
+        super().__init__(url, pool_size=12, max_overflow=0, connect_args=connect_args)
+        event.listen(self.engine, "checkout", self._check_if_idle)
         # A lock's holder also needs a pooled connection, so locks must not take from that pool.
         self._unpooled = create_engine(
             url, poolclass=NullPool, isolation_level="AUTOCOMMIT", connect_args=connect_args
         )
+
+    def _check_if_idle(
+        self, connection: DBAPIConnection, record: ConnectionPoolEntry, _proxy: object
+    ) -> None:
+        """`pool_pre_ping` would add two round trips to every request, even on a connection just used."""
+        last_used, record.info["used"] = record.info.get("used"), time.monotonic()
+        if last_used and record.info["used"] - last_used > _TRUSTED_SECONDS:
+            try:
+                self.engine.dialect.do_ping(connection)
+            except self.engine.dialect.loaded_dbapi.OperationalError as error:
+                raise InvalidatePoolError from error
 
     def lookup(self) -> Connection:
         return self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")

@@ -62,6 +62,10 @@ class Serving(Base):
     sample_pk: Mapped[int]
     position: Mapped[int]
     item: Mapped[int]
+    device: Mapped[str | None]
+    """Where the latest answer came from, if it said."""
+    sequence: Mapped[int | None]
+    """Its place among that device's answers."""
 
 
 class Answer(Base):

@@ -333,6 +333,8 @@ def upgrade() -> None:
         sa.Column("sample_pk", INTEGER, nullable=False),
         sa.Column("position", INTEGER, nullable=False),
         sa.Column("item", INTEGER, nullable=False),
+        sa.Column("device", sa.Text(), nullable=True),
+        sa.Column("sequence", INTEGER, nullable=True),
         sa.ForeignKeyConstraint(
             ["coder_pk"], ["members.pk"], name="fk_servings_coder_pk", ondelete="CASCADE"
         ),

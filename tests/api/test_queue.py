@@ -147,6 +147,30 @@ def test_the_latest_revision_counts(project):
     ]
 
 
+def test_an_answer_that_arrives_after_a_newer_one_from_its_device_changes_nothing(project):
+    open_sample(project)
+    coder = project.coder()
+    served = coder.next()
+    # The third repeats the first, so it stores no answer, yet it must still keep the second out.
+    for sequence, code in [(1, "price"), (3, "price"), (2, "service"), (2, None)]:
+        ok(coder.answer(served, code, origin={"device": "desk", "sequence": sequence}))
+        assert values(project) == [("i0", "coder-1", "price")]
+    ok(coder.answer(served, "other", origin={"device": "phone", "sequence": 0}))
+    assert values(project) == [("i0", "coder-1", "other")]
+
+
+def test_an_answer_that_waited_gives_way_only_to_a_later_one_from_elsewhere(project):
+    open_sample(project)
+    coder = project.coder()
+    served = coder.next()
+    waited = {"device": "desk", "age_seconds": 600}
+    ok(coder.answer(served, "price", origin={**waited, "sequence": 1}))
+    ok(coder.answer(served, "service", origin={**waited, "sequence": 2}))
+    ok(coder.answer(served, "other"))
+    refused(coder.answer(served, "price", origin={**waited, "sequence": 3}), 409, "another device")
+    assert values(project) == [("i0", "coder-1", "other")]
+
+
 def test_own_answers_come_newest_first_in_pages(project):
     open_sample(project, size=5)
     coder = project.coder()
@@ -180,6 +204,7 @@ def test_a_closed_sample_takes_no_answers_until_it_is_reopened(project):
     ok(project.post("/samples/s/close"))
     assert coder.next() is None
     refused(coder.answer(served, "price"), 409, "closed")
+    refused(coder.answer(done, "service"), 409, "closed")
     ok(coder.answer(done, "price"))
     ok(project.post("/samples/s/reopen"))
     assert len(coder.code(lambda _: "price")) == 2

@@ -17,11 +17,12 @@ from tests.support.project import question
 
 ITEMS = [f"item-{number}" for number in range(4)]
 BOUNCE = """async () => {
-    for (const _ of [1, 2]) {
-        const key = { key: "2", code: "Digit2", bubbles: true, cancelable: true };
-        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
-        await new Promise((resolve) => setTimeout(resolve, 10));
-    }
+    const key = { key: "2", code: "Digit2", bubbles: true, cancelable: true };
+    const press = () => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
+    const bounce = new Promise((resolve) => setTimeout(resolve, 10));
+    press();
+    await bounce;
+    press();
 }"""
 
 

@@ -10,7 +10,14 @@ ITEMS = [f"item-{number}" for number in range(4)]
 SAVING = "**/api/coding/assignments/*"
 
 
+def go_offline(page):
+    page.context.set_offline(True)
+    # The browser's network process hears of it a moment later.
+    page.evaluate("async () => { while (await fetch('/api/health').catch(() => null)); }")
+
+
 def lose_saves(page):
+    """Add a route before the page loads: a request sent just after one is added can escape it."""
     page.route(SAVING, lambda route: route.abort())
 
 
@@ -24,7 +31,7 @@ def test_answers_given_offline_are_shown_and_then_saved(server, open_page, axe):
     page = start(open_page(coder.link))
     first = answer(page, "1")
     shown(page)
-    page.context.set_offline(True)
+    go_offline(page)
     second = answer(page, "2")
     expect(page.get_by_text("1 answer not saved yet")).to_be_visible()
     press(page, "ArrowLeft", "ArrowLeft")
@@ -54,26 +61,31 @@ def test_an_unsaved_answer_outlasts_a_reload_and_a_closed_tab(server, open_page)
 
 def test_a_slow_answer_from_one_tab_does_not_undo_a_newer_one_from_another(server, open_page):
     project, coder = invite_to(server, ITEMS)
-    slow = start(open_page(coder.link))
+    delayed = []
+
+    def delay_saves(page):
+        page.route(SAVING, lambda route: delayed.append(route))
+
+    slow = start(open_page(coder.link, prepare=delay_saves))
     quick = start(open_page(coder.link, beside=slow))
     assert shown(slow) == shown(quick)
-    delayed = []
-    slow.route(SAVING, lambda route: route.continue_() if delayed else delayed.append(route))
     with slow.expect_request(SAVING):
         press(slow, "1")
     text = answer(quick, "2")
     all_saved(slow)
-    with slow.expect_response(lambda reply: "service" in (reply.request.post_data or "")):
+    with slow.expect_response(SAVING) as late:
         delayed[0].continue_()
 
+    assert late.value.request.post_data_json["answers"] == {"reason": "price"}
     assert stored(project) == {text: "service"}
+    expect(slow.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_waiting_answer_gives_way_to_a_newer_one_from_another_device(server, open_page):
     project, coder = invite_to(server, ITEMS)
     page = start(open_page(coder.link))
     shown(page)
-    page.context.set_offline(True)
+    go_offline(page)
     text = answer(page, "1")
     ok(coder.answer(coder.next(), "other"))
     page.context.set_offline(False)

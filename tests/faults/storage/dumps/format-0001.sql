@@ -10,7 +10,7 @@ CREATE TABLE adjudications (
 	CONSTRAINT pk_adjudications PRIMARY KEY (sample_pk, position, question), 
 	CONSTRAINT fk_adjudications_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 11:45:18.842718');
+INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 12:58:54.387973');
 CREATE TABLE admin_tokens (
 	token_hash TEXT NOT NULL, 
 	created_at DATETIME NOT NULL, 
@@ -37,34 +37,34 @@ CREATE TABLE answers (
 	CONSTRAINT fk_answers_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_answers_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "answers" VALUES(1,1,0,1,'9774d68092be10236178914e','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.586659');
-INSERT INTO "answers" VALUES(2,1,1,1,'e9aa5efce4b736158073d8c2','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.593184');
-INSERT INTO "answers" VALUES(3,1,2,1,'9c3c638021631714b55860b7','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.598581');
-INSERT INTO "answers" VALUES(4,1,3,1,'ce9cfaf389c27f1367694b2a','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.604010');
-INSERT INTO "answers" VALUES(5,1,4,1,'1aabee99747f4873bd3bd2e0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.609288');
-INSERT INTO "answers" VALUES(6,1,5,1,'ae108430d63abfa1780e8fed','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.614893');
-INSERT INTO "answers" VALUES(7,1,6,1,'3ddc8c8007b6e8eb731a1610','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.620205');
-INSERT INTO "answers" VALUES(8,1,7,1,'83da1e7582e98c41e2233601','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.625554');
-INSERT INTO "answers" VALUES(9,1,8,1,'8d20f7b61143d604321638be','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.630847');
-INSERT INTO "answers" VALUES(10,1,9,1,'a6be58a0a4aa447a5ea7c662','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.636120');
-INSERT INTO "answers" VALUES(11,1,2,2,'8c90b0eac0eecdc550ab30a5','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.641654');
-INSERT INTO "answers" VALUES(12,1,4,2,'0f2bdbf360d4a6c391feb75c','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.647170');
-INSERT INTO "answers" VALUES(13,1,5,2,'1e8eb550d6ab4323e6951d5e','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.652554');
-INSERT INTO "answers" VALUES(14,1,7,2,'785e338d0dee0576d66e5a67','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.657957');
-INSERT INTO "answers" VALUES(15,1,8,2,'4061bae962b90fdf6a367003','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.663398');
-INSERT INTO "answers" VALUES(16,1,9,2,'7680d9c40914ab21aad57335','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.669058');
-INSERT INTO "answers" VALUES(17,2,0,1,'ac57afbb8bc8fe2fe4c3035c','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.738141');
-INSERT INTO "answers" VALUES(18,2,1,1,'604d19480ad48b7bedb06288','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.743729');
-INSERT INTO "answers" VALUES(19,2,2,1,'e1f91d43752ad9ddd1052949','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.749182');
-INSERT INTO "answers" VALUES(20,2,3,1,'059b74051e8caa091982c529','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.754523');
-INSERT INTO "answers" VALUES(21,2,4,1,'6fc231ee0408799d309c6771','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.759976');
-INSERT INTO "answers" VALUES(22,2,5,1,'c6eee4c93e03e1e2bda210f8','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.765363');
-INSERT INTO "answers" VALUES(23,2,2,2,'ce3169d6ceca217c7aa5d774','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.770772');
-INSERT INTO "answers" VALUES(24,2,4,2,'82373f937c4b9225fee48dfa','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.776171');
-INSERT INTO "answers" VALUES(25,2,5,2,'b10a22a3896eaa0c7b994d3d','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.781833');
-INSERT INTO "answers" VALUES(26,2,6,2,'f95e3ee2272ceda822a3165f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.787241');
-INSERT INTO "answers" VALUES(27,2,7,2,'56b2b306e8742859070f62ca','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.792682');
-INSERT INTO "answers" VALUES(28,2,8,2,'0298d13547440ffeddd627ce','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 11:45:18.798000');
+INSERT INTO "answers" VALUES(1,1,0,1,'1f2f8ed94150ef0ea49744b4','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.702194');
+INSERT INTO "answers" VALUES(2,1,1,1,'9c822a4281b8c9fd2a8955d1','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.716966');
+INSERT INTO "answers" VALUES(3,1,2,1,'dd1d9f68b945cfcdba0fd5fe','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.741170');
+INSERT INTO "answers" VALUES(4,1,3,1,'a5e2d948d85bd12aceafa59a','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.757797');
+INSERT INTO "answers" VALUES(5,1,4,1,'014a981cf85f245d8f390a91','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.778386');
+INSERT INTO "answers" VALUES(6,1,5,1,'55262d86bb53d157076090f0','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.806263');
+INSERT INTO "answers" VALUES(7,1,6,1,'54e6daf7d2ef69f5498045e6','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.826474');
+INSERT INTO "answers" VALUES(8,1,7,1,'95229c0f8b24f6a37d8f67b4','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.850519');
+INSERT INTO "answers" VALUES(9,1,8,1,'5ac05173c0aabaf102a57b5b','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.866215');
+INSERT INTO "answers" VALUES(10,1,9,1,'07e776befed00cffc2ee1bf2','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.885281');
+INSERT INTO "answers" VALUES(11,1,2,2,'94a579d91b4dbf4795bcebac','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.905065');
+INSERT INTO "answers" VALUES(12,1,4,2,'66a38ba86b95cd7c60ee15bb','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.920010');
+INSERT INTO "answers" VALUES(13,1,5,2,'2db8b475ff29038ad9a50065','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.938518');
+INSERT INTO "answers" VALUES(14,1,7,2,'f364a010a4bd6ee7699a4ffe','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.955764');
+INSERT INTO "answers" VALUES(15,1,8,2,'ca8bf9e665912a4073c12868','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.968986');
+INSERT INTO "answers" VALUES(16,1,9,2,'f6d07806505b89bd0ef4cf90','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.982180');
+INSERT INTO "answers" VALUES(17,2,0,1,'751462a93a0f345eea3627c0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.093519');
+INSERT INTO "answers" VALUES(18,2,1,1,'9092be0197f93fe13cb9e20f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.106826');
+INSERT INTO "answers" VALUES(19,2,2,1,'298b7d010c352514af5f7d25','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.120471');
+INSERT INTO "answers" VALUES(20,2,3,1,'efc4b05a81406ca159f26d12','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.153259');
+INSERT INTO "answers" VALUES(21,2,4,1,'a04c9d2f1cad7a1e079c184b','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.177133');
+INSERT INTO "answers" VALUES(22,2,5,1,'06ad3a8cc9dc0734157780fd','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.201101');
+INSERT INTO "answers" VALUES(23,2,2,2,'f4ffd83c75aa3a19c1655d1f','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.220365');
+INSERT INTO "answers" VALUES(24,2,4,2,'5ed3b34a26c2057a77e81667','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.238806');
+INSERT INTO "answers" VALUES(25,2,5,2,'f319eb34b15d7f9839a77b46','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.254789');
+INSERT INTO "answers" VALUES(26,2,6,2,'b36a6d242ca75d15a6fceccd','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.270787');
+INSERT INTO "answers" VALUES(27,2,7,2,'7e7f2b1c559e8dacdb0bbbc8','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.291504');
+INSERT INTO "answers" VALUES(28,2,8,2,'c3a03c1e178aeaebcc263569','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.310300');
 CREATE TABLE assignments (
 	pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -82,38 +82,38 @@ CREATE TABLE assignments (
 	CONSTRAINT fk_assignments_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE, 
 	CONSTRAINT uq_assignments_sample_pk_position_coder_pk UNIQUE (sample_pk, position, coder_pk)
 );
-INSERT INTO "assignments" VALUES(1,'9774d68092be10236178914e',1,1,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(2,'e9aa5efce4b736158073d8c2',1,1,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(3,'9c3c638021631714b55860b7',1,1,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(4,'8c90b0eac0eecdc550ab30a5',1,1,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(5,'ce9cfaf389c27f1367694b2a',1,1,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(6,'1aabee99747f4873bd3bd2e0',1,1,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(7,'0f2bdbf360d4a6c391feb75c',1,1,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(8,'ae108430d63abfa1780e8fed',1,1,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(9,'1e8eb550d6ab4323e6951d5e',1,1,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(10,'3ddc8c8007b6e8eb731a1610',1,1,6,22,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(11,'83da1e7582e98c41e2233601',1,1,7,21,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(12,'785e338d0dee0576d66e5a67',1,1,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(13,'8d20f7b61143d604321638be',1,1,8,3,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(14,'4061bae962b90fdf6a367003',1,1,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(15,'a6be58a0a4aa447a5ea7c662',1,1,9,23,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(16,'7680d9c40914ab21aad57335',1,1,9,23,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(17,'ac57afbb8bc8fe2fe4c3035c',1,2,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(18,'604d19480ad48b7bedb06288',1,2,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(19,'e1f91d43752ad9ddd1052949',1,2,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(20,'ce3169d6ceca217c7aa5d774',1,2,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(21,'059b74051e8caa091982c529',1,2,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(22,'6fc231ee0408799d309c6771',1,2,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(23,'82373f937c4b9225fee48dfa',1,2,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(24,'c6eee4c93e03e1e2bda210f8',1,2,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(25,'b10a22a3896eaa0c7b994d3d',1,2,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(26,'f95e3ee2272ceda822a3165f',1,2,6,22,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(27,'56b2b306e8742859070f62ca',1,2,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(28,'e3dd014d2813016fc0059795',1,2,7,21,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(29,'0298d13547440ffeddd627ce',1,2,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(30,'94228b0a7a558b3a832176d2',1,2,8,3,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(31,'b9fbd18c825c2a7cc1535c4e',1,2,9,23,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(32,'707f21240e01843a7fd4c54c',1,2,9,23,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(1,'1f2f8ed94150ef0ea49744b4',1,1,0,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(2,'9c822a4281b8c9fd2a8955d1',1,1,1,16,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(3,'dd1d9f68b945cfcdba0fd5fe',1,1,2,4,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(4,'94a579d91b4dbf4795bcebac',1,1,2,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(5,'a5e2d948d85bd12aceafa59a',1,1,3,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(6,'014a981cf85f245d8f390a91',1,1,4,13,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(7,'66a38ba86b95cd7c60ee15bb',1,1,4,13,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(8,'55262d86bb53d157076090f0',1,1,5,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(9,'2db8b475ff29038ad9a50065',1,1,5,8,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(10,'54e6daf7d2ef69f5498045e6',1,1,6,22,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(11,'95229c0f8b24f6a37d8f67b4',1,1,7,21,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(12,'f364a010a4bd6ee7699a4ffe',1,1,7,21,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(13,'5ac05173c0aabaf102a57b5b',1,1,8,3,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(14,'ca8bf9e665912a4073c12868',1,1,8,3,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(15,'07e776befed00cffc2ee1bf2',1,1,9,23,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(16,'f6d07806505b89bd0ef4cf90',1,1,9,23,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(17,'751462a93a0f345eea3627c0',1,2,0,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(18,'9092be0197f93fe13cb9e20f',1,2,1,16,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(19,'298b7d010c352514af5f7d25',1,2,2,4,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(20,'f4ffd83c75aa3a19c1655d1f',1,2,2,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(21,'efc4b05a81406ca159f26d12',1,2,3,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(22,'a04c9d2f1cad7a1e079c184b',1,2,4,13,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(23,'5ed3b34a26c2057a77e81667',1,2,4,13,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(24,'06ad3a8cc9dc0734157780fd',1,2,5,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(25,'f319eb34b15d7f9839a77b46',1,2,5,8,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(26,'b36a6d242ca75d15a6fceccd',1,2,6,22,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(27,'7e7f2b1c559e8dacdb0bbbc8',1,2,7,21,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(28,'f694b86c4cf55d081faf8448',1,2,7,21,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(29,'c3a03c1e178aeaebcc263569',1,2,8,3,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(30,'143bc1bfe7c4d23da951d4b3',1,2,8,3,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(31,'42a17f41d61214a0d8df50dc',1,2,9,23,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(32,'e60a9fa123780cf83bc670a7',1,2,9,23,'free',NULL,NULL,0);
 CREATE TABLE audit_log (
 	pk INTEGER NOT NULL, 
 	project_pk INTEGER NOT NULL, 
@@ -124,13 +124,13 @@ CREATE TABLE audit_log (
 	CONSTRAINT pk_audit_log PRIMARY KEY (pk), 
 	CONSTRAINT fk_audit_log_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 11:45:18.387166');
-INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 11:45:18.393732');
-INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 11:45:18.556799');
-INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 11:45:18.727564');
-INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 11:45:18.831179');
-INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 11:45:18.843448');
-INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 11:45:18.853453');
+INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 12:58:53.371192');
+INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 12:58:53.387884');
+INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 12:58:53.656039');
+INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 12:58:54.075588');
+INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 12:58:54.365781');
+INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 12:58:54.392795');
+INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 12:58:54.413280');
 CREATE TABLE codeframes (
 	project_pk INTEGER NOT NULL, 
 	version INTEGER NOT NULL, 
@@ -140,7 +140,7 @@ CREATE TABLE codeframes (
 	CONSTRAINT pk_codeframes PRIMARY KEY (project_pk, version), 
 	CONSTRAINT fk_codeframes_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 11:45:18.303273');
+INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 12:58:53.163465');
 CREATE TABLE item_ids (
 	project_pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -378,8 +378,8 @@ CREATE TABLE looks (
 	CONSTRAINT pk_looks PRIMARY KEY (sample_pk, question, track, items), 
 	CONSTRAINT fk_looks_sample_pk FOREIGN KEY(sample_pk) REFERENCES samples (pk) ON DELETE CASCADE
 );
-INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 11:45:18.714685');
-INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 11:45:18.715359');
+INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 12:58:54.053950');
+INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 12:58:54.054638');
 CREATE TABLE members (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -393,8 +393,8 @@ CREATE TABLE members (
 	CONSTRAINT uq_members_project_pk_id UNIQUE (project_pk, id), 
 	CONSTRAINT uq_members_token_hash UNIQUE (token_hash)
 );
-INSERT INTO "members" VALUES(1,1,'coder-1','coder','e2490f37cbc7f6898040ef4c7c35511505791f316face93bfd9cf86f8cc862da',0,24,'2027-01-02 11:45:18.387891');
-INSERT INTO "members" VALUES(2,1,'coder-2','coder','2ed26e778fe82cf3cc4fb37951a453e1eb1670e064a39294b9c5d58ef24d5e6d',0,29,'2027-01-02 11:45:18.393896');
+INSERT INTO "members" VALUES(1,1,'coder-1','coder','e1e413f92aa295bb8bae8d399390572e573614fa6a9e6c19269dd990c138673f',0,17,'2027-01-02 12:58:53.371906');
+INSERT INTO "members" VALUES(2,1,'coder-2','coder','ac8dbf0dd2d3eb223071753decb6962b3fcbddcbc0a07bf71a104207b8c02bbf',0,20,'2027-01-02 12:58:53.388042');
 CREATE TABLE practice_answers (
 	practice_pk INTEGER NOT NULL, 
 	coder_pk INTEGER NOT NULL, 
@@ -436,7 +436,7 @@ CREATE TABLE projects (
 	created_at DATETIME NOT NULL, 
 	CONSTRAINT uq_projects_id UNIQUE (id)
 );
-INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 11:45:18.301341');
+INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 12:58:53.161864');
 CREATE TABLE runs (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -454,8 +454,8 @@ CREATE TABLE runs (
 	CONSTRAINT fk_runs_submitter_pk FOREIGN KEY(submitter_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_runs_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 11:45:18.332938');
-INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 11:45:18.355631');
+INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 12:58:53.249445');
+INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 12:58:53.306920');
 CREATE TABLE sample_items (
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -517,46 +517,48 @@ CREATE TABLE samples (
 	CONSTRAINT fk_samples_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_samples_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 11:45:18.852345','2027-01-02 11:45:18.550601');
-INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 11:45:18.725282');
+INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 12:58:54.408235','2027-01-02 12:58:53.650155');
+INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 12:58:54.073281');
 CREATE TABLE servings (
 	coder_pk INTEGER NOT NULL, 
 	assignment TEXT NOT NULL, 
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
 	item INTEGER NOT NULL, 
+	device TEXT, 
+	sequence INTEGER, 
 	CONSTRAINT pk_servings PRIMARY KEY (coder_pk, assignment), 
 	CONSTRAINT fk_servings_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_servings_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "servings" VALUES(1,'9774d68092be10236178914e',1,0,17);
-INSERT INTO "servings" VALUES(1,'e9aa5efce4b736158073d8c2',1,1,16);
-INSERT INTO "servings" VALUES(1,'9c3c638021631714b55860b7',1,2,4);
-INSERT INTO "servings" VALUES(1,'ce9cfaf389c27f1367694b2a',1,3,1);
-INSERT INTO "servings" VALUES(1,'1aabee99747f4873bd3bd2e0',1,4,13);
-INSERT INTO "servings" VALUES(1,'ae108430d63abfa1780e8fed',1,5,8);
-INSERT INTO "servings" VALUES(1,'3ddc8c8007b6e8eb731a1610',1,6,22);
-INSERT INTO "servings" VALUES(1,'83da1e7582e98c41e2233601',1,7,21);
-INSERT INTO "servings" VALUES(1,'8d20f7b61143d604321638be',1,8,3);
-INSERT INTO "servings" VALUES(1,'a6be58a0a4aa447a5ea7c662',1,9,23);
-INSERT INTO "servings" VALUES(2,'8c90b0eac0eecdc550ab30a5',1,2,4);
-INSERT INTO "servings" VALUES(2,'0f2bdbf360d4a6c391feb75c',1,4,13);
-INSERT INTO "servings" VALUES(2,'1e8eb550d6ab4323e6951d5e',1,5,8);
-INSERT INTO "servings" VALUES(2,'785e338d0dee0576d66e5a67',1,7,21);
-INSERT INTO "servings" VALUES(2,'4061bae962b90fdf6a367003',1,8,3);
-INSERT INTO "servings" VALUES(2,'7680d9c40914ab21aad57335',1,9,23);
-INSERT INTO "servings" VALUES(1,'ac57afbb8bc8fe2fe4c3035c',2,0,17);
-INSERT INTO "servings" VALUES(1,'604d19480ad48b7bedb06288',2,1,16);
-INSERT INTO "servings" VALUES(1,'e1f91d43752ad9ddd1052949',2,2,4);
-INSERT INTO "servings" VALUES(1,'059b74051e8caa091982c529',2,3,1);
-INSERT INTO "servings" VALUES(1,'6fc231ee0408799d309c6771',2,4,13);
-INSERT INTO "servings" VALUES(1,'c6eee4c93e03e1e2bda210f8',2,5,8);
-INSERT INTO "servings" VALUES(2,'ce3169d6ceca217c7aa5d774',2,2,4);
-INSERT INTO "servings" VALUES(2,'82373f937c4b9225fee48dfa',2,4,13);
-INSERT INTO "servings" VALUES(2,'b10a22a3896eaa0c7b994d3d',2,5,8);
-INSERT INTO "servings" VALUES(2,'f95e3ee2272ceda822a3165f',2,6,22);
-INSERT INTO "servings" VALUES(2,'56b2b306e8742859070f62ca',2,7,21);
-INSERT INTO "servings" VALUES(2,'0298d13547440ffeddd627ce',2,8,3);
+INSERT INTO "servings" VALUES(1,'1f2f8ed94150ef0ea49744b4',1,0,17,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'9c822a4281b8c9fd2a8955d1',1,1,16,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'dd1d9f68b945cfcdba0fd5fe',1,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'a5e2d948d85bd12aceafa59a',1,3,1,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'014a981cf85f245d8f390a91',1,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'55262d86bb53d157076090f0',1,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'54e6daf7d2ef69f5498045e6',1,6,22,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'95229c0f8b24f6a37d8f67b4',1,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'5ac05173c0aabaf102a57b5b',1,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'07e776befed00cffc2ee1bf2',1,9,23,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'94a579d91b4dbf4795bcebac',1,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'66a38ba86b95cd7c60ee15bb',1,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'2db8b475ff29038ad9a50065',1,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'f364a010a4bd6ee7699a4ffe',1,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'ca8bf9e665912a4073c12868',1,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'f6d07806505b89bd0ef4cf90',1,9,23,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'751462a93a0f345eea3627c0',2,0,17,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'9092be0197f93fe13cb9e20f',2,1,16,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'298b7d010c352514af5f7d25',2,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'efc4b05a81406ca159f26d12',2,3,1,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'a04c9d2f1cad7a1e079c184b',2,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'06ad3a8cc9dc0734157780fd',2,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'f4ffd83c75aa3a19c1655d1f',2,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'5ed3b34a26c2057a77e81667',2,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'f319eb34b15d7f9839a77b46',2,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'b36a6d242ca75d15a6fceccd',2,6,22,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'7e7f2b1c559e8dacdb0bbbc8',2,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'c3a03c1e178aeaebcc263569',2,8,3,NULL,NULL);
 CREATE TABLE strata (
 	sample_pk INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 

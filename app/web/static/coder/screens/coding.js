@@ -57,7 +57,6 @@ function Interruption({ session, onBack }) {
 export function Coding({ session, revising, setRevising }) {
   const { brief, history } = session;
   const { phase, item: current } = useStore(session.queue);
-
   const [remark, setRemark] = useRemark();
 
   async function back() {

@@ -18,8 +18,8 @@ export function Screen({ action, aside, children, ...heading }) {
           ${aside}
           ${
             action &&
-            html`<${KeyButton} shortcut="Enter" look="primary"
-            onClick=${action.run}>${action.label}<//>`
+            html`
+              <${KeyButton} shortcut="Enter" look="primary" onClick=${action.run}>${action.label}<//>`
           }
         </div>
       <//>

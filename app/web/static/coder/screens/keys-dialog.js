@@ -47,8 +47,8 @@ export function KeysDialog({ onClose }) {
       </div>
       <hr />
       <p class="muted small">
-        With more than nine codes, just type to search them. Letters then go to the
-          search, so hold <kbd>Alt</kbd> for the letter keys above.
+        With more than nine codes, just type to search them. Letters then go to the search,
+        so hold <kbd>Alt</kbd> for the letter keys above.
       </p>
     <//>`;
 }

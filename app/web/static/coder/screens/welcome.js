@@ -19,9 +19,8 @@ function Instructions({ brief }) {
       brief.undo_seconds !== null &&
       html`
         <${Notice} title="This is a lead’s own coder link">
-          It can change only its last answer, within ${plural(brief.undo_seconds, "second")}. The report
-            says that this
-          coder had access to machine labels.
+          It can change only its last answer, within ${plural(brief.undo_seconds, "second")}.
+          The report says that this coder had access to machine labels.
         <//>`
     }`;
 }

@@ -1,82 +1,65 @@
 // An answer is written to localStorage before it is sent, and leaves only once the server has it.
-// All tabs share the entries, one for each assignment. Web Locks would be the usual way to keep tabs in
-// order, but browsers withhold them from a server reached by plain http on a local network.
+// All tabs share the entries. Each is numbered, so the server keeps the newest whichever arrives last.
 import { ApiError } from "../../shared/api.js";
-import { excerpt, fingerprint } from "../answers.js";
+import { excerpt } from "../answers.js";
 import { createStore } from "./store.js";
 
 export const RETRY_MS = 2000;
 
-const SUPERSEDED = {
-  status: 409,
-  detail: "You have answered this item again on another device since then, and that answer stands.",
-};
+const ORIGIN_KEY = "blindpair:origin";
+
+/** This browser's random name, and a number above any that it has given before. */
+function nextOrigin() {
+  const last = JSON.parse(localStorage.getItem(ORIGIN_KEY));
+  const origin = {
+    device: last?.device ?? crypto.getRandomValues(new Uint32Array(2)).join("-"),
+    // The clock orders tabs that have not heard from each other yet, and the count outlasts a clock set back.
+    sequence: Math.max(Date.now(), (last?.sequence ?? 0) + 1),
+  };
+  localStorage.setItem(ORIGIN_KEY, JSON.stringify(origin));
+  return origin;
+}
 
 /** State: `waiting` and `refused` entries, and `trouble`, the error that keeps the waiting ones unsent. */
 export function createOutbox({ server, owner, onSaved, onRefused }) {
   const prefix = `blindpair:outbox:${owner}:`;
   const store = createStore({ waiting: [], refused: [], trouble: null });
-  // The last entry that any tab wrote for an assignment, remembered after it has left storage.
-  const newest = new Map();
-  const untried = new Set();
   let sending = false;
   let retry = null;
 
-  const read = (assignment) => JSON.parse(localStorage.getItem(prefix + assignment));
-  const write = (entry) => localStorage.setItem(prefix + entry.assignment, JSON.stringify(entry));
-  const remove = (entry) => localStorage.removeItem(prefix + entry.assignment);
+  const keyOf = (entry) => `${prefix}${entry.assignment}:${entry.origin.sequence}`;
+  const write = (entry) => localStorage.setItem(keyOf(entry), JSON.stringify(entry));
+  const remove = (entry) => localStorage.removeItem(keyOf(entry));
+
+  const readAll = () =>
+    Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(prefix))
+      .map(([, entry]) => JSON.parse(entry))
+      .sort((one, other) => one.origin.sequence - other.origin.sequence);
 
   function refresh() {
-    const entries = Object.keys(localStorage)
-      .filter((key) => key.startsWith(prefix))
-      .map((key) => read(key.slice(prefix.length)))
-      .filter(Boolean)
-      .sort((one, other) => one.givenAt - other.givenAt);
+    const entries = readAll();
     const waiting = entries.filter((entry) => !entry.refusal);
     const trouble = waiting.length ? store.state.trouble : null;
     store.set({ waiting, refused: entries.filter((entry) => entry.refusal), trouble });
     return waiting;
   }
 
-  function add(item, body) {
-    const earlier = read(item.assignment) ?? newest.get(item.assignment);
-    const entry = {
-      assignment: item.assignment,
-      excerpt: excerpt(item.text),
-      body,
-      givenAt: Math.max(Date.now(), (earlier?.givenAt ?? 0) + 1),
-      // The answers that this one may replace: those given before it, as far as this browser knows.
-      replaces: [...(earlier?.replaces ?? []), fingerprint(item.answers ?? {}), fingerprint(body.answers)],
-    };
-    write(entry);
-    newest.set(entry.assignment, entry);
-    untried.add(entry.givenAt);
+  function add({ assignment, text }, body) {
+    const replaced = readAll().filter((entry) => entry.assignment === assignment);
+    write({ assignment, excerpt: excerpt(text), body, origin: nextOrigin(), givenAt: Date.now() });
+    replaced.forEach(remove);
     flush();
   }
 
-  async function deliver(entry) {
-    // While an entry waited, the coder may have carried on elsewhere and been given the same item.
-    if (!untried.delete(entry.givenAt)) {
-      const current = await server.findAnswer(entry.assignment);
-      if (current && !entry.replaces.includes(fingerprint(current.answers))) throw new ApiError(SUPERSEDED);
-    }
-    onSaved(await server.save(entry.assignment, entry.body));
-  }
-
-  /** A newer entry may have overtaken this one on its way from another tab. If so it is sent again. */
-  function requeueNewer(entry) {
-    const newer = read(entry.assignment) ?? newest.get(entry.assignment);
-    const overtaken = newer?.givenAt > entry.givenAt;
-    if (overtaken) write(newer);
-    return overtaken;
-  }
-
   async function send(entry) {
+    const origin = { ...entry.origin, age_seconds: Math.max(Date.now() - entry.givenAt, 0) / 1000 };
     try {
-      await deliver(entry);
-      if (!requeueNewer(entry)) remove(entry);
+      onSaved(await server.save(entry.assignment, { ...entry.body, origin }));
+      remove(entry);
     } catch (error) {
-      if (requeueNewer(entry)) return;
+      // It was replaced meanwhile, or another tab delivered it.
+      if (!localStorage.getItem(keyOf(entry))) return;
       // After a 401 the entry keeps waiting, because the coder's replacement link can still deliver it.
       if (!(error instanceof ApiError) || error.temporary || error.status === 401) throw error;
       write({ ...entry, refusal: error.message });
@@ -116,20 +99,16 @@ export function createOutbox({ server, owner, onSaved, onRefused }) {
   }
 
   function dismiss(entry) {
-    if (read(entry.assignment)?.refusal) remove(entry);
+    remove(entry);
     refresh();
   }
 
-  addEventListener("storage", ({ key, newValue }) => {
-    if (!key?.startsWith(prefix)) return;
-    const entry = JSON.parse(newValue);
-    if (entry && !(newest.get(entry.assignment)?.givenAt > entry.givenAt))
-      newest.set(entry.assignment, entry);
-    // The other tab sends its own entry. This one steps in only if it is still there later.
-    if (refresh().length) flushLater();
-  });
+  // The other tab sends its own entry. This one steps in only if it is still there later.
+  addEventListener("storage", ({ key }) => key?.startsWith(prefix) && refresh().length && flushLater());
   addEventListener("online", flush);
   addEventListener("beforeunload", (event) => store.state.trouble?.temporary && event.preventDefault());
+  // Two tabs that each named this browser at their first answer could choose different names.
+  nextOrigin();
   flush();
 
   return Object.assign(store, { add, flush, emptied, dismiss });

@@ -39,20 +39,9 @@ export function connect(token) {
     return { items: await allWithQuestions(page.answers), cursor: page.next_cursor };
   }
 
-  async function findAnswer(assignment) {
-    let page = { cursor: null };
-    do {
-      page = await answers(page.cursor);
-      const found = page.items.find((item) => item.assignment === assignment);
-      if (found) return found;
-    } while (page.cursor);
-    return null;
-  }
-
   return {
     next,
     answers,
-    findAnswer,
     brief: () => call("GET", "brief"),
     save: (assignment, body) => call("PUT", path`assignments/${assignment}`, { body }),
     practice: async () => allWithQuestions((await call("GET", "practice")).items),
