@@ -18,6 +18,7 @@ from urllib.parse import quote
 import httpx
 
 PARAMETERS = {"temperature": 0}
+PAGE_SIZE = 100
 PAUSES = (1, 4, 15)
 MOST_FAILURES_IN_A_ROW = 5
 
@@ -74,7 +75,7 @@ def ask(llm, model, prompt, item):
 
 
 def items_to_label(blindpair, project, run):
-    query = {"unlabelled_by": run, "limit": 100}
+    query = {"unlabelled_by": run, "limit": PAGE_SIZE}
     while True:
         page = call(blindpair, "GET", f"{project}/items", params=query)
         yield from page["items"]

@@ -1,5 +1,6 @@
 """The `blindpair` command. Each command imports what it needs as it runs, so that --help is instant."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -41,15 +42,29 @@ def blindpair(
     """Find out whether machine labels can be trusted. New here? Try: blindpair demo"""
 
 
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A code in another script must not end the output of a terminal that cannot show it.
-        sys.stdout.reconfigure(errors="backslashreplace")
+def run(arguments: list[str]) -> None:
+    """Run one command, and exit with its code."""
     try:
-        cli()
+        cli(arguments, prog_name="blindpair")
     except Problem as problem:
         complain(f"Error: {problem.detail}")
         sys.exit(exit_code(problem))
     except OSError as error:
         complain(f"Error: Cannot use {error.filename or 'a file'}: {error.strerror}.")
         sys.exit(Exit.REFUSED)
+
+
+def main() -> None:
+    """Set the process up for one command, and run it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A code in another script must not end the output of a terminal that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Otherwise httpx loads its own command line, which takes longer than all the rest of it.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    # A command makes little garbage, and looking for it is slow. The server turns this on again.
+    gc.disable()
+    try:
+        run(sys.argv[1:])
+    finally:
+        # Python collects once more as it exits, but leaves out what is frozen.
+        gc.freeze()

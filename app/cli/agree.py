@@ -44,7 +44,9 @@ def agree(
     ] = None,
     question_column: Annotated[str | None, column("Each row's question.")] = None,
     unweighted: Annotated[bool, typer.Option("--unweighted", help="Ignore the file's strata.")] = False,
-    confidence: Annotated[float, typer.Option(min=0.5, max=0.9999, metavar="LEVEL")] = 0.95,
+    confidence: Annotated[
+        float, typer.Option(min=0.5, max=0.9999, metavar="LEVEL", help="Of the intervals.")
+    ] = 0.95,
     interval: Annotated[
         Literal["default", "percentile"], typer.Option(help="percentile reproduces the usual bootstrap.")
     ] = "default",
@@ -93,7 +95,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _show(name: str, request: "RatingsIn", result: Json, everything: bool) -> None:
-    pairs, overall = result["pairs"], result["all_raters"]
+    pairs, overall = list(filter(_shared_items, result["pairs"])), result["all_raters"]
     _show_what_was_read(name, request, compared=overall["raw_agreement"]["n"])
     if len(request.raters) == 2 and pairs:
         figures.show_estimates("Both raters", figures.named(pairs[0] | overall), request.confidence)
@@ -120,11 +122,11 @@ def _show_what_was_read(name: str, request: "RatingsIn", compared: int) -> None:
 
 
 def _show_pairs(pairs: list[Json], headline: str, everything: bool) -> None:
-    shown = figures.largest(pairs, lambda pair: pair["raw_agreement"]["n"], everything)
+    shown = figures.largest(pairs, _shared_items, everything)
     rows = [
         (
             _both(pair),
-            pair["raw_agreement"]["n"],
+            _shared_items(pair),
             figures.number(pair["raw_agreement"]["value"]),
             figures.with_interval(pair[headline]),
             figures.band(pair[headline]),
@@ -142,6 +144,10 @@ def _show_codes(pair: Json, request: "RatingsIn", everything: bool) -> None:
         figures.show_codes(pair["codes"], everything)
         rater, reference = pair["raters"]
         paragraph(f"Recall and precision are those of {quoted([rater])}, against {quoted([reference])}.")
+
+
+def _shared_items(pair: Json) -> int:
+    return int(pair["raw_agreement"]["n"])
 
 
 def _both(pair: Json) -> str:

@@ -1,7 +1,6 @@
 """Calling a server. Every request is safe to repeat, so one that meets a passing fault is sent again."""
 
 import io
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,10 +8,9 @@ from pathlib import Path
 from typing import IO, Any
 
 import httpx
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from app.cli.files import read_bytes
+from app.cli.progress import progress_bar
 from app.cli.terminal import Json, safe
 from app.errors import Invalid, Problem, Unavailable
 
@@ -23,8 +21,8 @@ _TIMEOUT = httpx.Timeout(600, connect=10)
 
 
 class Refusal(Problem):
-    def __init__(self, status: int, detail: str) -> None:
-        super().__init__(detail)
+    def __init__(self, status: int, detail: str, field: str | None) -> None:
+        super().__init__(detail, field=field)
         self.status = status
 
 
@@ -35,10 +33,14 @@ class Client:
         except httpx.InvalidURL:
             address = httpx.URL()
         if address.scheme not in ("http", "https") or not address.host:
-            raise Invalid("The server's address must be a whole URL, such as https://blindpair.example.org.")
+            raise Invalid("The server's address must be a whole URL, starting with http:// or https://.")
         self.url = address.copy_with(userinfo=b"")
         self._http = httpx.Client(
-            base_url=self.url, headers={"Authorization": f"Bearer {token}"}, timeout=_TIMEOUT
+            base_url=self.url,
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=_TIMEOUT,
+            # Certificates are slow to load, and plain HTTP never uses them: no redirect is followed.
+            verify=address.scheme == "https",
         )
 
     def get(self, path: str, query: Json | None = None) -> Json:
@@ -49,12 +51,12 @@ class Client:
 
     def upload(self, path: str, file: Path, form: Json) -> Json:
         data, name = read_bytes(file), safe(file.name)
-        with _progress() as progress:
+        with progress_bar() as progress:
             stream = progress.wrap_file(io.BytesIO(data), len(data), description=f"Sending {name}")
             return self._json("POST", path, files={"file": (name, stream)}, data=form)
 
     def download(self, path: str, query: Json, target: IO[bytes]) -> None:
-        with _progress() as progress, self._response("GET", path, params=query) as response:
+        with progress_bar() as progress, self._response("GET", path, params=query) as response:
             task = progress.add_task("Receiving", total=None)
             for chunk in response.iter_bytes():
                 progress.advance(task, target.write(chunk))
@@ -80,8 +82,8 @@ class Client:
                 yield response
         except httpx.TransportError as error:
             raise Unavailable(
-                f"No full answer from {self.url}: {error}. Check that the server is running and that "
-                "BLINDPAIR_URL is right. The command is safe to repeat."
+                f"No full answer from {self.url}: {error}. Check that `blindpair serve` is running and "
+                "that BLINDPAIR_URL is right. The command is safe to repeat."
             ) from None
 
     def _send(self, request: httpx.Request) -> httpx.Response:
@@ -101,7 +103,11 @@ class Client:
         if response.headers.get("content-type") != "application/problem+json":
             return self._stranger(response)
         response.read()
-        return Refusal(response.status_code, response.json()["detail"])
+        problem = response.json()
+        detail, errors = problem["detail"], problem.get("errors")
+        if response.status_code == 401:
+            detail += " The admin gets one from `blindpair admin-link`."
+        return Refusal(response.status_code, detail, errors[0]["field"] if errors else None)
 
     def _stranger(self, response: httpx.Response) -> Problem:
         moved = f" to {response.headers['location']}" if response.has_redirect_location else ""
@@ -109,17 +115,3 @@ class Client:
             f"{self.url} answered {response.status_code} {response.reason_phrase}{moved}, but not as "
             "Blindpair does. Check BLINDPAIR_URL, and any proxy in between."
         )
-
-
-def _progress() -> Progress:
-    # The spinner goes on after the last byte, while the server works.
-    return Progress(
-        SpinnerColumn(finished_text=""),
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        DownloadColumn(),
-        TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )

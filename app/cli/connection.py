@@ -40,10 +40,12 @@ class Connection(Group):
     def open(self) -> "Client":
         from app.cli.client import Client
 
-        site, _, token = (self.token or "").strip().rpartition("#token=")
+        link, _, token = (self.token or "").strip().rpartition("#token=")
         if not token or not (token.isascii() and token.isprintable()):
             raise Unauthenticated("Set BLINDPAIR_TOKEN to your token, or to your whole sign-in link.")
-        return Client((self.url or site or _DEFAULT_URL).partition("#")[0], token)
+        address = (self.url or link or _DEFAULT_URL).partition("#")[0]
+        # A coder's link leads to the coder's page, and the API is not below that.
+        return Client(address.removesuffix("/code"), token)
 
 
 def project_path(*parts: str) -> str:
@@ -51,9 +53,6 @@ def project_path(*parts: str) -> str:
     for part in parts:
         if not part or "/" in part:
             raise Invalid(f"{quoted([part])} is not an id: one is never empty, and has no slash.")
-    return "/".join(
-        [
-            "/api/projects",
-            *(quote(part, safe="", errors="surrogateescape").replace(".", "%2E") for part in parts),
-        ]
-    )
+    # httpx would take an id of dots for a step up the path.
+    escaped = (quote(part, safe="", errors="surrogateescape").replace(".", "%2E") for part in parts)
+    return "/".join(["/api/projects", *escaped])

@@ -11,7 +11,7 @@ from typing import IO, Annotated, Literal
 import typer
 
 from app.cli.connection import Connection, project_path
-from app.cli.groups import AsJson, ProjectId, SampleId, given, with_groups
+from app.cli.groups import AsJson, ProjectId, SampleId, SamplesOwn, given, with_groups
 from app.cli.terminal import Json, say, show
 
 reports = typer.Typer()
@@ -21,7 +21,6 @@ _REPORTS = {".md": "markdown", ".html": "html", ".json": "json"}
 _TABLES = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".sav": "sav"}
 
 Target = Annotated[Path, typer.Argument(help=f"Its ending sets the format: {', '.join(_TABLES)}.")]
-RunId = Annotated[str | None, typer.Option(metavar="ID", help="By default the sample's own.")]
 
 
 @reports.command()
@@ -33,7 +32,7 @@ def report(
         Path | None, typer.Argument(help=f"Ends in {', '.join(_REPORTS)}. Without it, the annex is printed.")
     ] = None,
     *,
-    run: RunId = None,
+    run: SamplesOwn = None,
     as_json: AsJson = False,
     server: Connection,
 ) -> None:
@@ -66,7 +65,7 @@ def coded(
     as_json: AsJson = False,
     server: Connection,
 ) -> None:
-    """Every item, with its final code and that code's source."""
+    """Every item, with its final code and that code's source. It is logged as a reveal."""
     query = given(run=run, sample=sample, layout=layout, values=values, texts=texts)
     _save(server, project_path(project, "exports", "coded"), query, file, _TABLES, as_json)
 
@@ -82,11 +81,11 @@ def ratings(
         Literal["long", "wide"], typer.Option(help="A row for each rating, or a column for each rater.")
     ] = "long",
     question: Annotated[str | None, typer.Option(metavar="ID", help="By default all of them.")] = None,
-    run: RunId = None,
+    run: SamplesOwn = None,
     as_json: AsJson = False,
     server: Connection,
 ) -> None:
-    """A sample's raw ratings, with strata and weights."""
+    """A sample's raw ratings, with strata and weights. It is logged as a reveal."""
     path = project_path(project, "samples", sample, "exports", "ratings")
     _save(server, path, given(shape=shape, question=question, run=run), file, _TABLES, as_json)
 
@@ -102,9 +101,8 @@ def codeframe(
     server: Connection,
 ) -> None:
     """The questions and their codes."""
-    _save(
-        server, project_path(project, "exports", "codeframe"), given(version=version), file, _TABLES, as_json
-    )
+    path = project_path(project, "exports", "codeframe")
+    _save(server, path, given(version=version), file, _TABLES, as_json)
 
 
 @contextmanager

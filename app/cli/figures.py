@@ -14,7 +14,7 @@ NAMES = {
     "gwet_ac1": "Gwet's AC1",
     "gwet_ac2": "Gwet's AC2",
 }
-MOST_ROWS = 20
+_MOST_ROWS = 20
 
 
 def number(value: float | None, places: int = 3) -> str:
@@ -58,7 +58,9 @@ def show_reasons(estimates: Iterable[Json]) -> None:
 
 def largest(rows: list[Json], size: Callable[[Json], int], everything: bool) -> list[Json]:
     """The rows that fit on a screen, in their own order."""
-    kept = sorted(range(len(rows)), key=lambda place: -size(rows[place]))[: None if everything else MOST_ROWS]
+    if everything:
+        return rows
+    kept = sorted(range(len(rows)), key=lambda place: -size(rows[place]))[:_MOST_ROWS]
     return [rows[place] for place in sorted(kept)]
 
 

@@ -7,12 +7,13 @@ from app.errors import Invalid, TooLarge
 
 
 def read_bytes(file: Path) -> bytes:
-    with file.open("rb") as stream:
+    if file.stat().st_size <= limits.UPLOAD_BYTES:
+        with file.open("rb") as stream:
+            data = stream.read(limits.UPLOAD_BYTES + 1)
         # A pipe has no size until it has been read.
-        data = b"" if file.stat().st_size > limits.UPLOAD_BYTES else stream.read(limits.UPLOAD_BYTES + 1)
-    if max(file.stat().st_size, len(data)) > limits.UPLOAD_BYTES:
-        raise TooLarge(f"{file} is over the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Split it.")
-    return data
+        if len(data) <= limits.UPLOAD_BYTES:
+            return data
+    raise TooLarge(f"{file} is over the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Split it.")
 
 
 def read_text(file: Path) -> str:

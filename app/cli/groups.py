@@ -8,9 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from app.errors import Problem
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for a script to read.")]
 ProjectId = Annotated[str, typer.Argument(help="The project's id.")]
 SampleId = Annotated[str, typer.Argument(help="The sample's id.")]
+SamplesOwn = Annotated[str | None, typer.Option(metavar="ID", help="By default the sample's own.")]
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ def given(*groups: Group, **others: Any) -> dict[str, Any]:
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each Group parameter as its fields, and hand the command the whole Group."""
     groups: dict[str, type[Group]] = {}
-    flat: list[inspect.Parameter] = []
+    flat = [inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)]
     for name, parameter in inspect.signature(command).parameters.items():
         if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, Group):
             groups[name] = parameter.annotation
@@ -36,14 +39,25 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
             flat.append(parameter)
 
     @wraps(command)
-    def gather(**values: Any) -> None:
+    def gather(context: typer.Context, **values: Any) -> None:
         gathered = {
             name: group(**{field.name: values.pop(field.name) for field in fields(group)})
             for name, group in groups.items()
         }
-        command(**values, **gathered)
+        try:
+            command(**values, **gathered)
+        except Problem as problem:
+            _name_the_option(problem, context)
+            raise
 
     signature = inspect.Signature([parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat])
     gather.__signature__ = signature  # type: ignore[attr-defined]
     gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return gather
+
+
+def _name_the_option(problem: Problem, context: typer.Context) -> None:
+    """The server names the API's field, and the user needs the option that sets it."""
+    for parameter in context.command.params:
+        if parameter.name == problem.field and parameter.param_type_name == "option":
+            problem.detail += f" The option is {parameter.opts[0]}."

@@ -1,6 +1,5 @@
 """The commands that run on the server's own machine."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +20,6 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes serve.")] = 1,
 ) -> None:
     """Start the server, and print an admin sign-in link."""
-    # Start-up makes no garbage, and looking for some takes a tenth of its time.
-    gc.disable()
     from app import server
     from app.cli import local
 
@@ -31,6 +28,7 @@ def serve(
     with local.database(settings) as db:
         local.upgrade(db)
         local.announce(settings, db, listener)
+    say("Open the admin link to begin. Press Ctrl+C to stop.")
     server.run(settings, listener, workers)
 
 

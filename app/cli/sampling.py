@@ -1,6 +1,7 @@
 """The commands that set coders to work: invite, plan, draw, top-up, close and reopen."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
@@ -13,6 +14,8 @@ from app.wording import counted, quoted
 
 commands = typer.Typer()
 
+_NO_VERDICT = "With no --run at the draw, a sample gets figures but never a verdict."
+
 
 def _count(help: str) -> Any:
     return typer.Option(metavar="N", help=help)
@@ -24,7 +27,9 @@ def _level(help: str) -> Any:
 
 @dataclass(frozen=True)
 class Design(Group):
-    run: Annotated[str | None, typer.Option(metavar="ID", help="The run to validate.")] = None
+    run: Annotated[
+        str | None, typer.Option(metavar="ID", help="The run to validate. Without it, there is no verdict.")
+    ] = None
     question: Annotated[str | None, typer.Option(metavar="ID", help="The question to stratify by.")] = None
     size: Annotated[int | None, _count("How many items. By default 400.")] = None
     double_coded: Annotated[int | None, _count("How many get several coders. By default 120.")] = None
@@ -93,7 +98,7 @@ def plan(
 ) -> None:
     """Show what a draw would take, and how precise it would be."""
     body = given(design, half_width=half_width, figure=figure, kappa=kappa, human_kappa=human_kappa)
-    show(server.open().post(project_path(project, "plan"), body), _show_plan, as_json)
+    _plan(server, project, body, as_json)
 
 
 @commands.command()
@@ -114,7 +119,7 @@ def draw(
 ) -> None:
     """Draw a sample, and open it to the project's coders."""
     if dry_run:
-        show(server.open().post(project_path(project, "plan"), given(design)), _show_plan, as_json)
+        _plan(server, project, given(design), as_json)
     else:
         body = given(design, id=sample, seed=seed, threshold=threshold, margin=margin)
         show(server.open().post(project_path(project, "samples"), body), _show_draw, as_json)
@@ -150,6 +155,11 @@ def reopen(project: ProjectId, sample: SampleId, *, as_json: AsJson = False, ser
     show(server.open().post(project_path(project, "samples", sample, "reopen")), show_progress, as_json)
 
 
+def _plan(server: Connection, project: str, body: Json, as_json: bool) -> None:
+    plan = server.open().post(project_path(project, "plan"), body)
+    show(plan, partial(_show_plan, has_run="run" in body), as_json)
+
+
 def show_progress(sample: Json) -> None:
     progress = sample["progress"]
     paragraph(
@@ -173,15 +183,18 @@ def _show_draw(sample: Json) -> None:
         f"Method: {sample['method']}, from {counted(sample['population'], 'item')}{of_run}, "
         f"with seed {sample['seed']}."
     )
+    if not sample["run"]:
+        paragraph(_NO_VERDICT)
     _show_strata(sample)
 
 
-def _show_plan(plan: Json) -> None:
+def _show_plan(plan: Json, has_run: bool) -> None:
     paragraph(
         f"{plan['size']:,} of {counted(plan['population'], 'item')}, {plan['double_coded']:,} of them "
         f"double-coded, need {counted(plan['answers'], 'answer')}. Nothing was drawn."
     )
-    paragraph(f"The verdict looks at {', '.join(str(look['items']) for look in plan['looks'])} items.")
+    looks = ", ".join(str(look["items"]) for look in plan["looks"])
+    paragraph(f"The verdict looks at {looks} items." if has_run else _NO_VERDICT)
     _show_strata(plan)
     names = {"headline": "Machine-human", "benchmark": "Human-human", "gap": "The gap"}
     headers = ("Expected half-width of the 95% interval", "This design", "Simple random")

@@ -7,7 +7,7 @@ import typer
 from app.cli import figures, upload_reports
 from app.cli.connection import Connection, project_path
 from app.cli.exits import Exit
-from app.cli.groups import AsJson, given, with_groups
+from app.cli.groups import AsJson, SamplesOwn, given, with_groups
 from app.cli.sampling import show_progress
 from app.cli.terminal import Json, paragraph, say, show, table
 from app.wording import counted, quoted
@@ -27,8 +27,8 @@ def status(
         Literal["threshold", "human-level"] | None,
         typer.Option(help="Exit by this verdict: 0 pass, 10 fail, 11 inconclusive, 12 pending."),
     ] = None,
-    question: Annotated[str | None, typer.Option(metavar="ID", help="By default the sample's own.")] = None,
-    run: Annotated[str | None, typer.Option(metavar="ID", help="By default the sample's own.")] = None,
+    question: SamplesOwn = None,
+    run: SamplesOwn = None,
     everything: Annotated[bool, typer.Option("--all", help="List every code.")] = False,
     as_json: AsJson = False,
     server: Connection,
@@ -87,18 +87,21 @@ def _show_sample(sample: Json, agreement: Json, everything: bool) -> None:
     show_progress(sample)
     of_run = f", run {quoted([agreement['run']])}" if agreement["run"] else ""
     paragraph(f"Question {quoted([agreement['question']])}{of_run}.")
-    headline = agreement["coefficient"]
-    if agreement["run"]:
+    scored = agreement["run"] and agreement["n"]["coded"]
+    if scored:
         figures.show_estimates("Machine and humans", figures.named(agreement["machine_human"]))
-    figures.show_estimates("Between humans", figures.named(agreement["human_human"]))
-    if agreement["run"] and agreement["n"]["coded"]:
+    if agreement["n"]["double_coded"]:
+        figures.show_estimates("Between humans", figures.named(agreement["human_human"]))
+    if scored:
         figures.show_codes(agreement["codes"], everything)
     figures.show_method_and_warnings(agreement)
     for change in agreement["stale"]:
         paragraph(f"Changed since the draw: {change}")
     say()
     if agreement["gap"]["value"] is not None:
-        paragraph(f"Gap in {figures.NAMES[headline]}: {figures.with_interval(agreement['gap'])}")
+        paragraph(
+            f"Gap in {figures.NAMES[agreement['coefficient']]}: {figures.with_interval(agreement['gap'])}"
+        )
     verdict = agreement["verdict"]
     if verdict["applies"]:
         paragraph(f"Human level: {verdict['human_level']['outcome']}. {verdict['human_level']['reason']}")

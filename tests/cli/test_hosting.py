@@ -1,7 +1,5 @@
 import signal
 import socket
-import subprocess
-import sys
 
 import pytest
 
@@ -16,32 +14,33 @@ def tokens(log, role):
     return [line.partition("#token=")[2] for line in log.splitlines() if line.startswith(role)]
 
 
-def demo_server(shell, *arguments):
-    server = Server("", *arguments, command=(BLINDPAIR, "demo"))
-    server.env = shell.settings(database_url=f"sqlite:///{shell.folder / 'own.db'}")
-    return server
-
-
-def coded(server):
-    lead = server.client(tokens(server.log, "Lead")[-1])
+def answered(server, log):
+    lead = server.client(*tokens(log, "Lead"))
     return ok(lead.get("/api/projects/demo/samples/validation"))["progress"]["answered"]
 
 
+def imported_by(done):
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
 def test_version(shell):
-    assert shell.run("--version").stdout == f"blindpair {__version__}\n"
+    assert shell.run("--version").out == f"blindpair {__version__}\n"
 
 
-def test_help_imports_no_slow_library():
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", BLINDPAIR, "--help"], capture_output=True, text=True
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+def test_help_imports_no_slow_library(shell):
+    imported = imported_by(shell.spawn("--help", PYTHONPROFILEIMPORTTIME="1"))
     assert "typer" in imported
     assert imported.isdisjoint({"numpy", "pydantic", "sqlalchemy", "fastapi", "httpx", "rich"})
 
 
-def test_the_demo_is_part_coded_keeps_its_answers_and_leaves_the_users_database_alone(shell):
-    with demo_server(shell) as server:
+def test_calling_a_server_imports_neither_the_server_nor_the_command_line_of_httpx(admin):
+    imported = imported_by(admin.spawn("status", PYTHONPROFILEIMPORTTIME="1"))
+    assert "httpx" in imported
+    assert imported.isdisjoint({"numpy", "sqlalchemy", "fastapi", "click", "pygments"})
+
+
+def test_the_demo_is_part_coded_keeps_its_answers_and_leaves_the_users_database_alone(shell, monkeypatch):
+    with Server("sqlite:///own.db", command=(BLINDPAIR, "demo")) as server:
         assert "simulated" in server.log
         lead = server.client(*tokens(server.log, "Lead"))
         assert "simulated" in ok(lead.get("/api/projects/demo"))["name"]
@@ -51,16 +50,18 @@ def test_the_demo_is_part_coded_keeps_its_answers_and_leaves_the_users_database_
         assert agreement["verdict"]["outcome"] == "pending"
         diagnosis = ok(lead.get("/api/projects/demo/samples/validation/diagnosis"))
         assert diagnosis["conflation"]["pairs"][0]["codes"] == ["price", "fees"]
-        at_first = coded(server)
+        at_first = answered(server, server.log)
         for token in tokens(server.log, "Coder"):
             coder = server.client(token)
             assignment = ok(coder.post("/api/coding/next"))["assignment"]
             ok(coder.put(f"/api/coding/assignments/{assignment}", json={"answers": {"reason": "price"}}))
-    with demo_server(shell) as server:
-        assert coded(server) == at_first + 2
-        assert ok(server.client(tokens(server.log, "Coder")[0]).post("/api/coding/next"))["text"]
-    with demo_server(shell, "--reset") as server:
-        assert coded(server) == at_first
+
+        # Later starts stop short of serving: the first server shows what they did to its database.
+        monkeypatch.setattr("app.server.run", lambda _settings, listener, workers: listener.close())
+        again = shell.run("demo", "--port", 0).out
+        assert answered(server, again) == at_first + 2
+        assert ok(server.client(tokens(again, "Coder")[0]).post("/api/coding/next"))["text"]
+        assert answered(server, shell.run("demo", "--port", 0, "--reset").out) == at_first
     assert not (shell.folder / "own.db").exists()
 
 
@@ -68,7 +69,7 @@ def test_the_admin_link_signs_in_until_a_new_one_is_made_and_ctrl_c_stops_quietl
     with Server(database_url, admin_token="") as server:
         first = server.client(*tokens(server.log, "Admin"))
         assert ok(first.get("/api/me"))["role"] == "admin"
-        link = shell.run("admin-link", "--port", server.port, database_url=database_url).stdout.strip()
+        link = shell.run("admin-link", "--port", server.port, database_url=database_url).out.strip()
         assert link.startswith(f"{server.url}/#token=")
         assert shell.json("status", token=link) == {"projects": []}
         assert first.get("/api/me").status_code == 401

@@ -3,16 +3,20 @@
 import json
 import os
 import pty
-import subprocess
 
 import pytest
 
 from tests.support.files import csv_records
 from tests.support.mock_server import mock_server
 from tests.support.project import ok, question
-from tests.support.server import BLINDPAIR, free_port
+from tests.support.server import free_port
 
 LABELS = {f"item-{n}": ("price", "service")[n % 2] for n in range(30)}
+
+
+@pytest.fixture(autouse=True)
+def retry_at_once(monkeypatch):
+    monkeypatch.setattr("app.cli.client._PAUSES_SECONDS", (0, 0))
 
 
 def test_one_sheet_becomes_a_project_and_a_repeat_changes_nothing(admin, server):
@@ -38,7 +42,7 @@ def test_a_project_from_json(admin):
 
 def test_a_dry_run_lists_problems_by_row_and_fails(admin, project):
     file = admin.write("items.csv", "id,text\n1,first\n2,second\n1,changed\n")
-    assert "Row 4" in admin.run("import", "items", project.id, file, "--dry-run", exits=1).stdout
+    assert "Row 4" in admin.run("import", "items", project.id, file, "--dry-run", exits=1).out
     assert "Row 4" in admin.error("import", "items", project.id, file)
     assert ok(project.get())["item_count"] == 0
 
@@ -46,16 +50,16 @@ def test_a_dry_run_lists_problems_by_row_and_fails(admin, project):
 def test_an_existing_study_is_imported_and_reported(admin, project):
     project.add_items(LABELS)
     frame = admin.write("codes.csv", "code,label\nprice,Price\nservice,Service\n")
-    assert "version 2" in admin.run("import", "codeframe", project.id, frame).stdout
+    assert "version 2" in admin.run("import", "codeframe", project.id, frame).out
     rows = "".join(f"{id},{code},{code},price\n" for id, code in LABELS.items())
     file = admin.write("study.csv", f"id,llm,first,second\n{rows}")
     labels = admin.run("import", "labels", project.id, "r", file, "--model", "m", "--label-column", "llm")
-    assert "Labels: 30 new" in labels.stdout
+    assert "Labels: 30 new" in labels.out
     coders = ("--answers-column", "first", "--answers-column", "second")
     answers = admin.run("import", "answers", project.id, "s", file, "--run", "r", *coders)
-    assert "30 double-coded" in answers.stdout
-    assert "30 items, 1 run, 1 sample" in admin.run("status", project.id).stdout
-    assert admin.run("report", project.id, "s").stdout == project.get("/samples/s/report").text
+    assert "30 double-coded" in answers.out
+    assert "30 items, 1 run, 1 sample" in admin.run("status", project.id).out
+    assert admin.run("report", project.id, "s").out == project.get("/samples/s/report").text
     admin.run("export", "codeframe", project.id, "saved.csv")
     assert [row["label"] for row in csv_records((admin.folder / "saved.csv").read_bytes())] == [
         "Price",
@@ -93,6 +97,20 @@ def test_a_draw_takes_its_options_and_a_dry_one_draws_nothing(admin, project):
     assert admin.json("top-up", project.id, "s", "--size", 25)["size"] == 25
 
 
+def test_a_draw_with_no_run_says_that_it_gets_no_verdict(admin, project):
+    project.add_items(LABELS)
+    project.add_run(LABELS)
+    assert "The verdict looks at" in admin.run("plan", project.id, "--run", "run-1").out
+    assert "never a verdict" in admin.run("plan", project.id).out
+    assert "never a verdict" in admin.run("draw", project.id, "s").out
+
+
+def test_a_refusal_names_the_option_that_mends_it(admin, project):
+    project.add_items("a")
+    file = admin.write("labels.csv", "id,code\na,price\n")
+    assert admin.error("import", "labels", project.id, "r", file).endswith("The option is --model.")
+
+
 def test_tokens_that_were_issued_are_printed_even_if_a_later_member_is_refused(admin, project, server):
     project.invite("taken", "lead")
     (invited,) = admin.json("invite", project.id, "new", "taken", exits=1)["members"]
@@ -114,6 +132,10 @@ def test_a_refused_export_leaves_the_old_file(admin, project):
 
 def test_a_missing_or_wrong_token_has_its_own_exit_code(admin, project):
     assert "BLINDPAIR_TOKEN" in admin.error("status", exits=3, token="")
+    assert "admin-link" in admin.error("status", exits=3, token="mistyped")
+    assert "role is coder" in admin.error(
+        "status", project.id, exits=3, url="", token=project.invite("c", "coder")["link"]
+    )
     submitter = project.invite("script", "submitter")["token"]
     file = admin.write("large.csv", "id,text\n" + "1,words\n" * 1_000_000)
     assert "role is submitter" in admin.error("import", "items", project.id, file, exits=3, token=submitter)
@@ -132,9 +154,8 @@ def test_an_upload_is_sent_again_whole_after_an_outage(admin):
 
 def test_a_terminal_gets_a_progress_bar_and_the_output_stays_clean(admin, project):
     screen, terminal = pty.openpty()
-    command = [BLINDPAIR, "import", "items", project.id, admin.write("[a].csv", "id,text\n1,x\n"), "--json"]
-    env = admin.env | {"TERM": "xterm"}
-    done = subprocess.run(command, cwd=admin.folder, env=env, stdout=subprocess.PIPE, stderr=terminal)
+    file = admin.write("[a].csv", "id,text\n1,x\n")
+    done = admin.spawn("import", "items", project.id, file, "--json", stderr=terminal, TERM="xterm")
     os.close(terminal)
     assert b"Sending [a].csv" in os.read(screen, 100_000)
     os.close(screen)
