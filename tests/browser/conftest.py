@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-PATIENCE_MS = 15_000
+# Describing every node that passes would take longer than the checks.
+AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
+PATIENCE_MS = 30_000
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
     console.error(`The policy's ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -63,6 +65,7 @@ def open_page(browser):
     """`open_page(url)` is a page in a browser profile of its own, and takes the options of `new_context`.
 
     `open_page(url, beside=page)` is another tab of that page's profile. `prepare(page)` runs before loading.
+    Install every `page.route` there: on a loaded page, the next request can leave before the route holds.
     """
     contexts, faults = [], []
 
@@ -97,7 +100,7 @@ def axe():
         # Only colours differ in the dark, so that pass checks nothing else.
         for scheme, options in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
             page.emulate_media(color_scheme=scheme)
-            results = page.evaluate("options => axe.run(options)", {"preload": False, **options})
+            results = page.evaluate("options => axe.run(options)", AXE_OPTIONS | options)
             violations += [
                 f"{scheme}: {rule['id']}: {node['html'][:200]}: {node['failureSummary']}"
                 for rule in results["violations"]

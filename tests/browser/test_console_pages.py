@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import audited, conflating, open_console, press, sees, truth, visit
+from tests.support.console import audited, conflating, dropping_once, open_console, press, sees, truth, visit
 from tests.support.project import Project, ok, question
 
 # If any of this were taken for markup, the page would gain an element that the console never makes.
@@ -29,6 +29,7 @@ PAGES = {
     "plan": "Answers needed",
     "members": "Revoke",
     "exports": "Export the ratings",
+    "calculator": "Work out the agreement",
     "audit": "Drew s",
     "settings": "Delete the project",
 }
@@ -55,7 +56,6 @@ def study(server):
 
 
 def check(page, axe):
-    page.set_viewport_size(DESKTOP)
     axe(page)
     expect(page.locator("marquee, [role=alert]")).to_have_count(0)
     assert HIDDEN not in page.content()
@@ -65,7 +65,7 @@ def check(page, axe):
 
 
 def test_every_page_is_accessible_fits_a_phone_and_reveals_nothing(study, open_page, axe):
-    lead = open_console(open_page, study)
+    lead = open_console(open_page, study, viewport=DESKTOP)
     expect(lead.get_by_role("navigation").get_by_role("link")).to_have_count(len(PAGES) - len(["plan"]))
     for name, words in PAGES.items():
         visit(lead, study, name)
@@ -108,5 +108,21 @@ def test_an_empty_project_says_on_every_page_what_comes_next(project, open_page)
         sees(lead, words)
     visit(lead, project, "overview?sample=gone")
     sees(lead, "The project has no sample 'gone'")
+    visit(lead, project, "nowhere")
+    sees(lead, "No such page")
     lead.goto(f"{project.server.url}/#/projects/%zz")
     sees(lead, "This project cannot be opened")
+
+
+def test_a_page_is_fetched_only_when_opened_and_again_after_a_failure(project, open_page):
+    lead = open_console(open_page, project, prepare=dropping_once("**/members-page.js"))
+    sees(lead, "No items yet")
+    fetched = lead.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    assert {name.rpartition("/")[2] for name in fetched if name.endswith("-page.js")} == {
+        "sample-page.js",
+        "overview-page.js",
+    }
+    visit(lead, project, "members")
+    sees(lead, "No connection")
+    press(lead, "Try again")
+    sees(lead, "Invite a coder")

@@ -1,7 +1,5 @@
 """The live view, and what a lead does with results."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -13,8 +11,10 @@ from tests.support.console import (
     follow,
     open_console,
     press,
+    return_to_tab,
     sees,
     truth,
+    until,
     visit,
 )
 from tests.support.project import Project, ok, question
@@ -25,7 +25,18 @@ POLL_MS = 3000
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
+    return polls;
 }"""
+# Counted in the page, because the test hears of a request only some time after it was made.
+COUNT_POLLS = """
+window.polls = 0;
+const plainFetch = fetch;
+window.fetch = (address, options) => {
+    if (options.headers["If-None-Match"]) polls += 1;
+    return plainFetch(address, options);
+};
+"""
+PLACE_OF_FOCUS = "document.activeElement.getBoundingClientRect().y"
 
 
 @pytest.fixture
@@ -34,17 +45,14 @@ def coder(project):
     return project.coder()
 
 
-def with_clock(page):
+def watching_polls(page):
     page.clock.install()
+    page.add_init_script(COUNT_POLLS)
 
 
 def poll_until(page, condition):
     """Let polls come due at once, where a lead would wait."""
-    deadline = time.monotonic() + 15
-    while not condition():
-        assert time.monotonic() < deadline
-        page.clock.fast_forward(POLL_MS)
-        page.wait_for_timeout(50)
+    until(page, condition, lambda: page.clock.fast_forward(POLL_MS))
 
 
 def frozen(project):
@@ -53,41 +61,38 @@ def frozen(project):
 
 def test_the_live_view_follows_the_answers_and_keeps_the_focus_and_the_place(project, coder, open_page):
     coder.code(TRUE, most=30)
-    lead = open_console(open_page, project, prepare=with_clock)
+    lead = open_console(open_page, project)
     cell = lead.locator(".chart-cell[data-human=price][data-machine=price]")
     expect(lead.locator("svg.chart")).to_have_count(4)
     cell.focus()
     lead.keyboard.press("ArrowDown")
     below = lead.locator(".chart-cell[data-human=service][data-machine=price]")
     expect(below).to_be_focused()
-    place = below.bounding_box()["y"]
+    place = lead.evaluate(PLACE_OF_FOCUS)
 
     coder.code(TRUE, most=29)
-    poll_until(lead, lambda: int(cell.get_attribute("data-count")) >= 19)
+    return_to_tab(lead)
+    expect(cell).to_have_attribute("data-count", str(project.agreement()["confusion"]["counts"][0][0]))
     expect(below).to_be_focused()
-    assert below.bounding_box()["y"] == pytest.approx(place, abs=2)
+    assert lead.evaluate(PLACE_OF_FOCUS) == pytest.approx(place, abs=2)
     lead.keyboard.press("Enter")
     sees(lead, "Coders said service, the machine price")
 
 
 def test_polls_carry_an_etag_stop_in_a_hidden_tab_and_outlast_an_outage(project, coder, open_page):
-    lead = open_console(open_page, project, prepare=with_clock)
+    lead = open_console(open_page, project, prepare=watching_polls)
     sees(lead, "0 of 60 answers")
-    unchanged, asked = [], []
+    unchanged = []
     lead.on("response", lambda response: response.status == 304 and unchanged.append(response.url))
     poll_until(lead, lambda: any("/agreement" in url for url in unchanged))
 
-    lead.evaluate(SET_HIDDEN, True)
-    lead.wait_for_timeout(200)  # A poll that was already on its way is no fault.
-    lead.on("request", lambda request: "if-none-match" in request.headers and asked.append(request.url))
+    polls = lead.evaluate(SET_HIDDEN, True)
     coder.code(TRUE, most=3)
     for _ in range(3):
         lead.clock.fast_forward(POLL_MS)
-        lead.wait_for_timeout(50)
-    assert asked == []
-    lead.evaluate(SET_HIDDEN, False)
+    assert lead.evaluate("polls") == polls
+    assert lead.evaluate(SET_HIDDEN, False) > polls
     sees(lead, "3 of 60 answers")
-    assert asked
 
     lead.context.set_offline(True)
     poll_until(lead, lead.get_by_text("Not updating").is_visible)
@@ -199,6 +204,40 @@ def test_an_export_during_coding_warns_before_it_reveals(project, coder, open_pa
     assert "coder-1" in downloaded(lead, "Export, and log the reveal")[1]
     follow(lead, "Audit log")
     sees(lead, "Revealed labels or answers: ratings export of s")
+
+
+def test_all_answers_are_shown_only_after_a_warning_and_are_logged(project, coder, open_page):
+    given = coder.code(TRUE, most=2)
+    lead = open_console(open_page, project, "review")
+    press(lead, "All answers")
+    sees(lead, "This is logged as a reveal")
+    assert audited(project, "revealed") == []
+    press(lead, "Show them, and log the reveal")
+    expect(lead.locator("tbody tr")).to_have_text([f"{item}coder-1{TRUE[item]}" for item in given])
+    assert audited(project, "revealed") == [{"what": "answers", "sample": "s"}]
+
+
+def test_the_calculator_scores_pasted_columns(project, open_page):
+    lead = open_console(open_page, project, "calculator")
+    ratings = lead.get_by_label("Ratings")
+    ratings.fill("A,B\nlow,low\n")
+    press(lead, "Work out the agreement")
+    sees(lead, "These are not columns of ratings")
+
+    ratings.fill("A\tB\nlow\tlow\nlow\tmid\nmid\tmid\nmid\thigh\nhigh\thigh\nhigh\thigh\n\tlow\n")
+    lead.get_by_label("The values are").select_option("ordinal")
+    lead.get_by_label("lowest first").fill("low\nmid\nhigh")
+    press(lead, "Work out the agreement")
+    # Two pairs a step apart, where chance gives a mean squared step of 4/3: 1 − (2/6) / (4/3).
+    expect(lead.get_by_role("row", name="A and B").get_by_role("cell")).to_contain_text(
+        ["6", "0.75", "66.7%"]
+    )
+
+    ratings.fill("A\tB\np;s\ts; p\np\tp;s\ns\ts\nq\tp\n")
+    expect(lead.get_by_role("table")).to_have_count(0)
+    lead.get_by_label("The values are").select_option("multiple")
+    press(lead, "Work out the agreement")
+    sees(lead.get_by_role("row", name="A and B"), "0.39")
 
 
 def test_a_fresh_sample_is_planned_by_precision_with_priorities_and_a_split(project, open_page):

@@ -13,6 +13,22 @@ def codes_of(project):
     return [(code["id"], code["label"]) for code in ok(project.get())["questions"][0]["codes"]]
 
 
+def invite_submitter(lead):
+    """The script that comes with the token."""
+    press(lead, "Invite")
+    lead.get_by_label("Name", exact=True).fill("script")
+    lead.get_by_label("Role").select_option("submitter")
+    press(lead, "Make the token")
+    return lead.get_by_role("region", name="The script").inner_text()
+
+
+def run_script(script, label="'price'"):
+    source = script.replace("raise NotImplementedError", f"return {label}")
+    return subprocess.run(
+        [sys.executable, "-"], input=source.encode(), check=False, capture_output=True, env={}
+    )
+
+
 def test_a_correction_makes_no_version_and_a_merge_records_its_mapping(project, open_page):
     lead = open_console(open_page, project, "codeframe")
     lead.get_by_label("Label of code 1").fill("Price")
@@ -90,19 +106,38 @@ def test_the_briefing_reaches_the_coders(project, open_page):
 def test_a_submitters_script_sends_labels_until_its_token_is_revoked(project, open_page, axe):
     project.add_items([f"item-{number}" for number in range(120)])
     lead = open_console(open_page, project, "members")
-    press(lead, "Invite")
-    lead.get_by_label("Name", exact=True).fill("script")
-    lead.get_by_label("Role").select_option("submitter")
-    press(lead, "Make the token")
-    script = lead.get_by_role("region", name="The script").inner_text()
+    script = invite_submitter(lead)
     axe(lead)
-    command = [sys.executable, "-c", script.replace("raise NotImplementedError", "return 'price'")]
-    subprocess.run(command, check=True, capture_output=True, env={})
+    assert run_script(script).returncode == 0
     assert ok(project.get("/runs/run-1"))["labels"][0]["valid"] == 120
 
     press(lead, "Revoke script", "Revoke it")
     expect(lead.get_by_text("Copy these now")).to_have_count(0)
-    assert b"401" in subprocess.run(command, check=False, capture_output=True, env={}).stderr
+    assert b"401" in run_script(script).stderr
+
+
+def test_an_empty_run_is_filled_by_the_script_and_lists_what_it_left_unlabelled(project, open_page):
+    project.add_items(["first", "second"])
+    lead = open_console(open_page, project, "runs")
+    press(lead, "New empty run")
+    lead.get_by_label("Name of the run").fill("café #2")
+    lead.get_by_label("Model that made the labels").fill("model-1")
+    lead.get_by_text("Prompt, provider and date").click()
+    lead.get_by_label("Parameters").fill("temperature 0")
+    press(lead, "Create the run")
+    sees(lead, "The parameters cannot be read")
+    lead.get_by_label("Parameters").fill('{"temperature": 0}')
+    press(lead, "Create the run")
+    follow(lead, "Invite a submitter")
+    assert run_script(invite_submitter(lead), "'price' if text == 'first' else None").returncode == 0
+    (run,) = ok(project.get("/runs"))["runs"]
+    assert (run["id"], run["model"], run["parameters"]) == ("café #2", "model-1", {"temperature": 0})
+
+    follow(lead, "Runs")
+    follow(lead, "See the unlabelled items")
+    expect(lead.get_by_role("rowheader")).to_have_text(["second"])
+    lead.get_by_label("Items to list").select_option(label="Every item")
+    expect(lead.get_by_role("rowheader")).to_have_text(["first", "second"])
 
 
 def test_a_lead_renews_their_own_link_then_renames_and_deletes_the_project(project, open_page):

@@ -5,10 +5,15 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.console import admin_link, button, choose_file, follow, press, sees
+from tests.support.console import button, choose_file, dropping_once, follow, open_signed_in, press, sees
 from tests.support.project import ok
 
 SHEET = "id,text,model_code\n1,Too dear,Price\n2,Rude staff,Service\n3,Costs a lot,Cost\n4,Pricey,Price\n"
+PASTE = """(field, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    field.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
+}"""
 
 
 @pytest.fixture
@@ -18,10 +23,7 @@ def name():
 
 @pytest.fixture
 def lead(server, open_page):
-    page = open_page(admin_link(server))
-    button(page, "Sign out").wait_for()
-    page.goto(f"{server.url}/#/new")
-    return page
+    return open_signed_in(open_page, server, "new")
 
 
 def paste(page, text):
@@ -56,7 +58,8 @@ def test_a_revoked_link_says_so_and_asks_for_another(project, open_page):
     expect(page.get_by_label("Your link or token")).to_be_visible()
 
 
-def test_the_start_goes_on_after_a_failed_import_and_a_reload(server, lead, name, axe):
+def test_the_start_goes_on_after_a_failed_import_and_a_reload(server, open_page, name, axe):
+    lead = open_signed_in(open_page, server, "new", dropping_once("**/items/upload"))
     choose_file(lead, SHEET, f"{name}.csv")
     lead.get_by_label("Project name").fill(name)
     lead.get_by_label("Model that made the labels").fill("model-1")
@@ -68,7 +71,6 @@ def test_the_start_goes_on_after_a_failed_import_and_a_reload(server, lead, name
     lead.get_by_label("Definition of code 1").fill("About money")
     press(lead, "Remove code 3", "More about code 1")
     axe(lead)
-    lead.route("**/items/upload", lambda route: route.abort(), times=1)
     press(lead, "Create the project")
     sees(lead, "No connection")
 
@@ -135,3 +137,14 @@ def test_a_sheet_can_hold_the_labels_of_several_questions(server, lead, name):
     run = ok(server.admin.get(f"/api/projects/{name}/runs/run-1"))
     assert {labels["question"]: labels["valid"] for labels in run["labels"]} == {"topic": 2, "tone": 2}
     assert ok(server.admin.get(f"/api/projects/{name}/columns")) == {"context": ["wave"], "meta": []}
+
+
+def test_a_project_can_start_without_a_file_from_a_pasted_list(server, lead, name):
+    press(lead, "Start without a file")
+    lead.get_by_label("Project name").fill(name)
+    lead.get_by_label("Label of code 1").evaluate(PASTE, "Price\tAbout money\r\nService\r\n")
+    press(lead, "Create the project")
+    sees(lead, "Import the items")
+    (created,) = ok(server.admin.get(f"/api/projects/{name}"))["questions"]
+    codes = [(code["id"], code["definition"]) for code in created["codes"]]
+    assert codes == [("Price", "About money"), ("Service", None)]

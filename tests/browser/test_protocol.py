@@ -16,8 +16,10 @@ from tests.support.console import (
     file_of,
     follow,
     press,
+    return_to_tab,
     sees,
     truth,
+    until,
 )
 from tests.support.server import Server
 
@@ -39,8 +41,10 @@ def counting(clicks):
 
 
 def copy_link(lead, coder):
+    link = lead.get_by_role("textbox", name=f"The link of {coder}").input_value()
     press(lead, f"Copy the link of {coder}")
-    return lead.evaluate("navigator.clipboard.readText()")
+    until(lead, lambda: lead.evaluate("navigator.clipboard.readText()") == link)
+    return link
 
 
 def start_from_sheet(lead):
@@ -98,6 +102,7 @@ def test_a_lead_and_two_coders_go_from_a_spreadsheet_to_the_annex(database_url, 
         sees(lead, "Waiting for the first answers")
         code_everything(first)
         code_everything(second)
+        return_to_tab(lead)
         sees(lead, "60 of 60 answers")
         # 23 of 30 agree, and a third would by chance: (23/30 − 1/3) / (2/3).
         sees(lead, "The machine agrees with your coders at kappa 0.65")

@@ -1,5 +1,7 @@
 """Driving the lead's console in a browser."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.support.server import ADMIN_TOKEN
@@ -11,11 +13,39 @@ def admin_link(server):
     return f"{server.url}/#token={ADMIN_TOKEN}"
 
 
+def open_signed_in(open_page, server, place, prepare=None, **options):
+    """The console at `place`, in a tab where the admin has signed in before."""
+
+    def sign_in(page):
+        page.add_init_script(f"sessionStorage.setItem('blindpair:token:console', '{ADMIN_TOKEN}')")
+        if prepare:
+            prepare(page)
+
+    return open_page(f"{server.url}/#/{place}", prepare=sign_in, **options)
+
+
 def open_console(open_page, project, name="overview", **options):
-    page = open_page(admin_link(project.server), **options)
-    page.get_by_role("button", name="Sign out").wait_for()
-    visit(page, project, name)
-    return page
+    return open_signed_in(open_page, project.server, f"projects/{project.id}/{name}", **options)
+
+
+def dropping_once(pattern):
+    """A `prepare` that makes the first request to match fail."""
+    return lambda page: page.route(pattern, lambda route: route.abort(), times=1)
+
+
+def return_to_tab(page):
+    """The live view then polls at once."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def until(page, condition, step=None):
+    """Wait for something that `expect` cannot, taking `step` before each new look."""
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        if step:
+            step()
+        page.wait_for_timeout(20)
 
 
 def visit(page, project, name):

@@ -1,5 +1,5 @@
 // A page's address is in the fragment: #/projects/PROJECT/PAGE?sample=SAMPLE.
-import { useEffect, useState } from "../shared/preact.js";
+import { useLayoutEffect, useState } from "../shared/preact.js";
 
 function decode(part) {
   try {
@@ -19,7 +19,8 @@ function currentRoute() {
 
 export function useRoute() {
   const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
+  // useEffect would miss a change of address before the first frame.
+  useLayoutEffect(() => {
     const follow = () => setRoute(currentRoute());
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);

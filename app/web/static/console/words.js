@@ -23,6 +23,7 @@ export const exact = (value) => (Number(value.toFixed(2)) === value ? decimal(va
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const linesOf = (text) => text.split(/\r?\n/).filter((line) => line.trim());
 export const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 export const day = (time) => new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });

@@ -13,7 +13,7 @@ export class ApiError extends Error {
   }
 }
 
-const UNREACHABLE = {
+export const UNREACHABLE = {
   status: 0,
   title: "No connection",
   detail: "The server did not answer. Check your connection, and that Blindpair is still running.",

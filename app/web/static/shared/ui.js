@@ -22,14 +22,13 @@ export function Progress({ value, max, label }) {
   return html`<progress value=${value} max=${max || 1} aria-label=${label} />`;
 }
 
-/** A label around one control, with an optional hint and error. */
-export function Field({ label, hint, error, children }) {
+/** A label around one control, with an optional hint. */
+export function Field({ label, hint, children }) {
   return html`
     <label class="field">
       <span class="field-label">${label}</span>
       ${children}
       ${hint && html`<span class="field-hint">${hint}</span>`}
-      ${error && html`<span class="field-error" role="alert">${error}</span>`}
     </label>`;
 }
 
@@ -47,11 +46,11 @@ export function Empty({ icon = "info", tone = "", title, level = 2, children }) 
     </div>`;
 }
 
-/** An ApiError with the fields that it names, and a button if there is a `retry`. */
+/** An ApiError with any fields that its message leaves out, and a button if there is a `retry`. */
 export function ErrorNotice({ error, retry }) {
-  const fields = (error.errors ?? []).map(
-    ({ field, message }) => html`<li><code>${field}</code>: ${message}</li>`,
-  );
+  const fields = (error.errors ?? [])
+    .filter(({ message }) => !error.message.includes(message))
+    .map(({ field, message }) => html`<li><code>${field}</code>: ${message}</li>`);
   return html`
     <${Notice} tone="danger" title=${error.title}>
       <p>${error.message}</p>

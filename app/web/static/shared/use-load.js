@@ -1,4 +1,4 @@
-import { useEffect, useState } from "./preact.js";
+import { useLayoutEffect, useState } from "./preact.js";
 
 /**
  * Run `load` now and whenever `inputs` change: {data, error, loading, reload}.
@@ -8,7 +8,8 @@ export function useLoad(load, inputs) {
   const [attempt, setAttempt] = useState(0);
   const [result, setResult] = useState(null);
 
-  useEffect(() => {
+  // useEffect would wait for a frame, and a page loads in several steps.
+  useLayoutEffect(() => {
     let wanted = true;
     const finish = (outcome) => wanted && setResult({ inputs, attempt, ...outcome });
     load().then(

@@ -1,9 +1,10 @@
 import { count } from "../../shared/format.js";
-import { Icon } from "../../shared/icon.js";
 import { html, useState } from "../../shared/preact.js";
+import { binding } from "../hooks/use-fields.js";
 import { Button } from "../parts/buttons.js";
 import { Check, Input, Select } from "../parts/controls.js";
-import { listed } from "../words.js";
+import { linesOf, listed } from "../words.js";
+import { mergeCode, moved, newCode } from "./draft.js";
 
 function Merge({ others, onMerge }) {
   const [into, setInto] = useState("");
@@ -15,17 +16,11 @@ function Merge({ others, onMerge }) {
     </div>`;
 }
 
-/** One code: its label and definition, and the rest behind a button. `actions` change the list around it. */
-export function CodeRow({ code, number, question, uses, onChange, actions }) {
-  const [open, setOpen] = useState(false);
-  const bind = (name) => ({ value: code[name], onChange: (value) => onChange({ ...code, [name]: value }) });
-  const opensNet = code.parent !== (question.codes[number - 2]?.parent ?? "");
-  const notes = [
-    code.exclusive && question.kind === "multiple" && "Exclusive",
-    code.merged.length > 0 && `Takes in ${listed(code.merged)}`,
-  ].filter(Boolean);
-
-  const rest = () => html`
+function Details({ code, index, codes, kind, canMerge, bind, edit }) {
+  const move = (step) => () => edit((all) => moved(all, index, step));
+  const merge = (into) => edit((all) => mergeCode(all, code, into));
+  const others = codes.filter((other) => other !== code && other.label);
+  return html`
     <div class="code-rest stack">
       <div class="grid">
         <${Input} label="Examples" rows="3" hint="One to a line." ...${bind("examples")} />
@@ -36,35 +31,55 @@ export function CodeRow({ code, number, question, uses, onChange, actions }) {
               ? html`<p class="muted small">Its id in files and scripts: <code>${code.id}</code></p>`
               : html`<${Input} label="Id in files and scripts" placeholder=${code.label} ...${bind("id")} />`
           }
-          ${question.kind === "multiple" && html`<${Check} label="Cannot go with another code" ...${bind("exclusive")} />`}
+          ${kind === "multiple" && html`<${Check} label="Cannot go with another code" ...${bind("exclusive")} />`}
         </div>
       </div>
       <div class="row">
-        <${Button} icon="up" disabled=${number === 1} onClick=${() => actions.move(-1)}>Move up<//>
-        <${Button} icon="down" disabled=${number === question.codes.length} onClick=${() => actions.move(1)}>Move down<//>
-        ${
-          actions.merge &&
-          code.saved &&
-          html`<${Merge} others=${question.codes.filter((other) => other !== code && other.label)} onMerge=${actions.merge} />`
-        }
-        
+        <${Button} icon="up" disabled=${index === 0} onClick=${move(-1)}>Move up<//>
+        <${Button} icon="down" disabled=${index === codes.length - 1} onClick=${move(1)}>Move down<//>
+        ${canMerge && code.saved && html`<${Merge} others=${others} onMerge=${merge} />`}
       </div>
     </div>`;
+}
+
+/** Lines pasted from a spreadsheet: a label, and after a tab its definition. */
+function pastedCodes(event) {
+  const lines = linesOf(event.clipboardData.getData("text/plain"));
+  return lines.length > 1 ? lines.map((line) => newCode(...line.split("\t"))) : [];
+}
+
+/**
+ * One code: its label and definition, and the rest behind a button. `edit(change)` puts `change(codes)` in
+ * place of the list. Only an open row is given that list, as `openAmong`.
+ */
+export function CodeRow({ code, index, kind, uses, opensNet, isOnly, canMerge, openAmong, onOpen, edit }) {
+  const number = index + 1;
+  const open = openAmong !== null;
+  const bind = binding(code, (changes) => edit((codes) => codes.with(index, { ...code, ...changes })));
+  const notes = [
+    code.exclusive && kind === "multiple" && "Exclusive",
+    code.merged.length > 0 && `Takes in ${listed(code.merged)}`,
+  ].filter(Boolean);
+
+  function paste(event) {
+    const pasted = pastedCodes(event);
+    if (pasted.length === 0) return;
+    event.preventDefault();
+    edit((codes) => codes.toSpliced(index + 1, 0, ...pasted).filter((each) => each.id || each.label));
+  }
 
   return html`
     <li class="code-row">
       ${opensNet && html`<p class="code-net eyebrow"><bdi>${code.parent || "No net"}</bdi></p>`}
       <span class="code-number" aria-hidden="true">${number}</span>
-      <${Input} quiet label="Label of code ${number}" placeholder="Label" onPaste=${actions.paste} ...${bind("label")} />
+      <${Input} quiet label="Label of code ${number}" placeholder="Label" onPaste=${paste} ...${bind("label")} />
       <${Input} quiet label="Definition of code ${number}" placeholder="When does it apply?" rows="1" ...${bind("definition")} />
       <span class="code-uses muted small">${uses !== undefined && html`${count(uses)}<span class="visually-hidden"> labels</span>`}</span>
-      <${Button} look="quiet small" aria-label="More about code ${number}" title="Examples, net, order and merging"
-        aria-expanded=${open} onClick=${() => setOpen(!open)}>
-        <${Icon} name=${open ? "up" : "down"} />
-      <//>
+      <${Button} look="quiet small" icon=${open ? "up" : "down"} aria-label="More about code ${number}"
+        title="Examples, net, order and merging" aria-expanded=${open} onClick=${() => onOpen(open ? null : code.key)} />
       <${Button} look="quiet small" icon="close" aria-label="Remove code ${number}" title="Remove"
-        disabled=${question.codes.length === 1} onClick=${actions.remove} />
+        disabled=${isOnly} onClick=${() => edit((codes) => codes.toSpliced(index, 1))} />
       ${!open && notes.length > 0 && html`<p class="code-notes muted small"><bdi>${notes.join(" · ")}</bdi></p>`}
-      ${open && rest()}
+      ${open && html`<${Details} codes=${openAmong} ...${{ code, index, kind, canMerge, bind, edit }} />`}
     </li>`;
 }

@@ -25,7 +25,7 @@ function unmerged(questions, draft) {
   });
 }
 
-export function CodeframePage() {
+function CodeframeForm() {
   const { api, address, project, runs, refresh } = useProject();
   const stored = useMemo(
     () => project.questions.map((question) => ({ ...toDraft(question), saved: true })),
@@ -48,8 +48,6 @@ export function CodeframePage() {
     ${edited && html`<${Button} look="quiet" onClick=${() => setEdited(null)}>Discard changes<//>`}
     <span class="muted" role="status">${!edited && outcome}</span>`;
   return html`
-    <${PageHead} title="Codeframe"
-      about="Correcting a label’s spelling changes nothing else. Any other edit makes a new version, and earlier results stay as they were." />
     <${Form} submit="Save the codeframe" byButtonOnly disabled=${!edited} onSubmit=${save} beside=${beside}>
       <${CodeframeEditor} canMerge draft=${draft} onChange=${setEdited}
         onFile=${(questions) => setEdited(withQuestions(draft, questions))} />
@@ -61,6 +59,13 @@ export function CodeframePage() {
           each code into another.
         <//>`
       }
-    <//>
+    <//>`;
+}
+
+export default function CodeframePage() {
+  return html`
+    <${PageHead} title="Codeframe"
+      about="Correcting a label’s spelling changes nothing else. Any other edit makes a new version, and earlier results stay as they were." />
+    <${CodeframeForm} />
     <${Versions} />`;
 }

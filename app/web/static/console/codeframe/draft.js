@@ -1,5 +1,6 @@
 // A codeframe while it is being edited. A question or code with no id yet gets one from its words when saved.
 import { ApiError } from "../../shared/api.js";
+import { linesOf } from "../words.js";
 
 export const KINDS = {
   single: "One code",
@@ -68,7 +69,7 @@ function withIds(things, words) {
 function toCode({ id, label, definition, examples, parent, exclusive, saved }) {
   // An example may hold a line break of its own, so untouched ones are not split again.
   const untouched = saved?.examples.join("\n") === examples;
-  const lines = untouched ? saved.examples : examples.split("\n").filter((line) => line.trim());
+  const lines = untouched ? saved.examples : linesOf(examples);
   return { id, label, definition: definition || null, examples: lines, parent: parent || null, exclusive };
 }
 

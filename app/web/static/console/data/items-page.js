@@ -4,9 +4,10 @@ import { Empty, Notice } from "../../shared/ui.js";
 import { useProject } from "../context.js";
 import { ItemsUpload } from "../files/items-upload.js";
 import { useLatest } from "../hooks/use-latest.js";
-import { Picks } from "../parts/controls.js";
+import { Picks, Select } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Loaded, PageHead } from "../parts/layout.js";
+import { go } from "../router.js";
 import { ImportButton } from "./import-button.js";
 import { ItemList } from "./item-list.js";
 
@@ -29,16 +30,29 @@ function ContextColumns({ columns, onSaved }) {
     <//>`;
 }
 
+function ItemsCard({ shown }) {
+  const { project, runs, query, link } = useProject();
+  const unlabelledBy = query.unlabelled_by;
+  const options = [["", "Every item"], ...runs.map(({ id }) => [id, `Unlabelled by ${id}`])];
+  const filter = html`<${Select} quiet label="Items to list" options=${options} value=${unlabelledBy}
+    onChange=${(run) => go(link("items", { unlabelled_by: run }))} />`;
+  return html`
+    <${Card} title=${unlabelledBy ? "Unlabelled items" : plural(project.item_count, "item")} actions=${runs.length > 0 && filter}
+      about=${unlabelledBy && "Those where a label is missing. Failed calls count too, until a sample is drawn from the run."}>
+      <${ItemList} key=${unlabelledBy} shown=${shown} unlabelledBy=${unlabelledBy} />
+    <//>`;
+}
+
 function Items() {
   const { api, address, project } = useProject();
   const state = useLatest(() => api.get(`${address}/columns`), [project.item_count]);
   const cards = (columns) => html`
-    <${Card} title=${plural(project.item_count, "item")}><${ItemList} shown=${columns.context} /><//>
+    <${ItemsCard} shown=${columns.context} />
     <${ContextColumns} key=${JSON.stringify(columns)} columns=${columns} onSaved=${state.reload} />`;
   return html`<${Loaded} state=${state}>${cards}<//>`;
 }
 
-export function ItemsPage() {
+export default function ItemsPage() {
   const { project } = useProject();
   const [outcome, setOutcome] = useState(null);
   return html`

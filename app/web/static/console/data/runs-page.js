@@ -9,6 +9,13 @@ import { column, countColumn, numberColumn, Table } from "../parts/table.js";
 import { asText, day, listed } from "../words.js";
 import { ImportButton } from "./import-button.js";
 import { MapInvalidButton } from "./invalid-labels.js";
+import { NewRunButton } from "./new-run.js";
+
+function WaitingForLabels() {
+  const { link } = useProject();
+  return html`
+    <p class="muted">It has no labels yet. <a href=${link("members")}>Invite a submitter</a> for a script that fills it, or import them from a file.</p>`;
+}
 
 function Run({ run }) {
   const { project, samples, link } = useProject();
@@ -37,24 +44,32 @@ function Run({ run }) {
       count(project.item_count - valid - invalid - failed),
     ),
   ];
+  const isEmpty = run.labels.length === 0;
   const actions = html`
     ${run.labels.some(({ invalid }) => invalid) && html`<${MapInvalidButton} run=${run} />`}
+    ${
+      run.labels.some(({ valid, invalid }) => valid + invalid < project.item_count) &&
+      html`<${Button} look="small" href=${link("items", { unlabelled_by: run.id })}>See the unlabelled items<//>`
+    }
     <${Button} look="small" href=${link("plan", { run: run.id })} aria-label="Plan a sample of ${run.id}">Plan a sample<//>`;
   return html`
-    <${Card} title=${run.id} actions=${actions}>
+    <${Card} title=${run.id} actions=${!isEmpty && actions}>
       <${Facts} pairs=${pairs} />
-      ${run.labels.length > 0 && html`<${Table} label="Labels of ${run.id}" columns=${columns} rows=${run.labels} />`}
+      ${isEmpty ? html`<${WaitingForLabels} />` : html`<${Table} label="Labels of ${run.id}" columns=${columns} rows=${run.labels} />`}
       ${run.prompt && html`<${More} title="Prompt"><pre dir="auto">${run.prompt}</pre><//>`}
     <//>`;
 }
 
-export function RunsPage() {
-  const { runs, samples, link } = useProject();
+export default function RunsPage() {
+  const { runs, labelledRuns, samples, link } = useProject();
   const [outcome, setOutcome] = useState(null);
   const compare =
-    samples.length > 0 && runs.length > 1 && html` <a href=${link("comparison")}>Compare the runs.</a>`;
+    samples.length > 0 &&
+    labelledRuns.length > 1 &&
+    html` <a href=${link("comparison")}>Compare the runs.</a>`;
   return html`
     <${PageHead} title="Runs" about="A run is one pass of a machine over the items. A new model or prompt is a new run.">
+      <${NewRunButton} />
       <${ImportButton} title="Import labels" upload=${LabelsUpload} onDone=${setOutcome} />
     <//>
     ${outcome && html`<${Notice} tone="success">${outcome}${compare}<//>`}

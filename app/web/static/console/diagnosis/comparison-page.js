@@ -45,12 +45,12 @@ function Compared({ pair }) {
   return html`<${Loaded} state=${useFigures("comparison", pair)}>${(comparison) => html`<${Comparison} comparison=${comparison} />`}<//>`;
 }
 
-export function ComparisonPage() {
-  const { runs, link } = useProject();
+export default function ComparisonPage() {
+  const { labelledRuns, link } = useProject();
   const { sample } = useScope();
-  const against = sample.run ?? runs[0]?.id;
+  const against = sample.run ?? labelledRuns[0]?.id;
   const { values, bind } = useFields({});
-  if (runs.length < 2) {
+  if (labelledRuns.length < 2) {
     return html`
       <div class="card">
         <${Empty} title="A comparison needs two runs">
@@ -59,11 +59,11 @@ export function ComparisonPage() {
         <//>
       </div>`;
   }
-  const pair = { run: runs.findLast(({ id }) => id !== against).id, against, ...values };
+  const pair = { run: labelledRuns.findLast(({ id }) => id !== against).id, against, ...values };
   return html`
     <div class="choices">
-      <${Select} label="Run" options=${byId(runs)} ...${bind("run")} value=${pair.run} />
-      <${Select} label="Against" options=${byId(runs)} ...${bind("against")} value=${pair.against} />
+      <${Select} label="Run" options=${byId(labelledRuns)} ...${bind("run")} value=${pair.run} />
+      <${Select} label="Against" options=${byId(labelledRuns)} ...${bind("against")} value=${pair.against} />
     </div>
     ${pair.run === pair.against ? html`<${Notice}>Choose two different runs.<//>` : html`<${Compared} key=${JSON.stringify(pair)} pair=${pair} />`}`;
 }

@@ -24,14 +24,13 @@ function Coders({ diagnosis: { coders, run } }) {
     <//>`;
 }
 
-export function DiagnosisPage() {
+export default function DiagnosisPage() {
   const { questionIn } = useScope();
   const [epsilon, setEpsilon] = useState("0.2");
   function cards(diagnosis) {
     const question = questionIn(diagnosis.codeframe_version);
     return html`
       ${diagnosis.run && html`<${Conflation} conflation=${diagnosis.conflation} question=${question} />`}
-      
       <${Coders} diagnosis=${diagnosis} />
       ${diagnosis.run && html`<${Subgroups} /><${AltTest} test=${diagnosis.alt_test} question=${question} epsilon=${epsilon} onEpsilon=${setEpsilon} />`}`;
   }

@@ -2,7 +2,7 @@ import { count, plural } from "../../shared/format.js";
 import { html } from "../../shared/preact.js";
 import { useProject } from "../context.js";
 import { useFields } from "../hooks/use-fields.js";
-import { byId, Input, Picks, Select } from "../parts/controls.js";
+import { byId, IdInput, Input, Picks, Select } from "../parts/controls.js";
 import { Criteria, USUAL_CRITERIA } from "../plan/criteria.js";
 import { go } from "../router.js";
 import { nextId } from "../words.js";
@@ -17,10 +17,10 @@ function summary({ items, double_coded, coders }) {
 
 /** Human answers that were collected elsewhere. They become a closed sample. */
 export function AnswersUpload() {
-  const { api, address, project, runs, samples, link, refresh } = useProject();
+  const { api, address, project, labelledRuns, samples, link, refresh } = useProject();
   const { values, bind } = useFields({
     sample: nextId("imported", samples),
-    run: runs.at(-1)?.id,
+    run: labelledRuns.at(-1)?.id,
     ...USUAL_CRITERIA,
   });
   const route = `${address}/answers/upload`;
@@ -51,8 +51,8 @@ export function AnswersUpload() {
         <${LabelColumns} human report=${report} choices=${choices} questions=${project.questions} />
         <hr />
         <div class="grid">
-          <${Input} label="Name of the sample" required ...${bind("sample")} />
-          <${Select} label="Run to score" options=${[["", "None"], ...byId(runs)]} ...${bind("run")} />
+          <${IdInput} label="Name of the sample" required ...${bind("sample")} />
+          <${Select} label="Run to score" options=${[["", "None"], ...byId(labelledRuns)]} ...${bind("run")} />
           <${Criteria} bind=${bind} />
         </div>`}
     <//>`;

@@ -2,9 +2,8 @@ import { Dialog } from "../../shared/dialog.js";
 import { plural } from "../../shared/format.js";
 import { html } from "../../shared/preact.js";
 import { KINDS } from "../codeframe/draft.js";
-import { Select } from "../parts/controls.js";
+import { questionOptions, Select } from "../parts/controls.js";
 import { column, Table, textColumn } from "../parts/table.js";
-import { questionName } from "../words.js";
 import { columnOptions } from "./columns.js";
 import { Upload } from "./upload.js";
 
@@ -50,7 +49,7 @@ export function CodeframeUpload({ questions, onRead, onClose }) {
               questions.length > 1 &&
               !report.columns.question &&
               html`<${Select} label="Question" ...${choices.bind("question")} value=${choices.values.question ?? first.id}
-                options=${questions.map((question) => [question.id, questionName(question)])} />`
+                options=${questionOptions(questions)} />`
             }
           </div>
           ${report.questions.length > 0 && html`<${Table} label="Codes in the file" columns=${COLUMNS} rows=${codesIn(report)} most=${8} />`}`}

@@ -1,5 +1,7 @@
 // The menus that say which column is which. Each shows the lead's choice, or else what the server found.
+
 import { html } from "../../shared/preact.js";
+import { binding } from "../hooks/use-fields.js";
 import { Button } from "../parts/buttons.js";
 import { byId, Input, Picks, Select } from "../parts/controls.js";
 import { MADE_IDS } from "./sending.js";
@@ -32,7 +34,7 @@ export function ItemColumns({ report, choices }) {
 }
 
 function Slot({ slot, options, questions, human, onChange }) {
-  const bind = (name) => ({ value: slot[name], onChange: (value) => onChange({ ...slot, [name]: value }) });
+  const bind = binding(slot, (changes) => onChange({ ...slot, ...changes }));
   // With no project yet, a question is named after its first column.
   const name = (columns) => (questions ? slot.question : columns[0]?.replaceAll("=", " "));
   const optional = [["", "None"], ...options];

@@ -1,7 +1,7 @@
 import { html } from "../../shared/preact.js";
 import { useProject } from "../context.js";
 import { useFields } from "../hooks/use-fields.js";
-import { byId, Input, Select } from "../parts/controls.js";
+import { byId, byVersion, IdInput, Select } from "../parts/controls.js";
 import { nextId } from "../words.js";
 import { Provenance, SOME_MODEL } from "./provenance.js";
 
@@ -20,27 +20,26 @@ export function useRunChoice(initial) {
   return { id, bind, isNew: true, toCheck, toStore: provenance };
 }
 
+export function NewRunFields({ bind, inFile }) {
+  const { codeframes } = useProject();
+  const versions = [["", "The current one"], ...byVersion(codeframes.slice(0, -1))];
+  return html`
+    <${Provenance} bind=${bind} inFile=${inFile}>
+      <${IdInput} label="Name of the run" required ...${bind("name")} />
+      ${
+        versions.length > 1 &&
+        html`<${Select} label="Codeframe that the model was given" options=${versions} ...${bind("codeframe_version")} />`
+      }
+    <//>`;
+}
+
 export function RunChoice({ choice, optional, inFile }) {
-  const { runs, codeframes } = useProject();
+  const { runs } = useProject();
   const targets = [...(optional ? [["", "It has no labels"]] : []), [NEW_RUN, "A new run"], ...byId(runs)];
-  const versions = [
-    ["", "The current one"],
-    ...codeframes.slice(0, -1).map(({ version }) => [version, `Version ${version}`]),
-  ];
   return html`
     ${
       targets.length > 1 &&
       html`<div class="grid thirds"><${Select} label="The file’s labels go to" options=${targets} ...${choice.bind("target")} /></div>`
     }
-    ${
-      choice.isNew &&
-      html`
-        <${Provenance} bind=${choice.bind} inFile=${inFile}>
-          <${Input} label="Name of the run" required pattern="[^\\/]+" ...${choice.bind("name")} />
-          ${
-            versions.length > 1 &&
-            html`<${Select} label="Codeframe that the model was given" options=${versions} ...${choice.bind("codeframe_version")} />`
-          }
-        <//>`
-    }`;
+    ${choice.isNew && html`<${NewRunFields} bind=${choice.bind} inFile=${inFile} />`}`;
 }

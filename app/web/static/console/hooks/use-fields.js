@@ -1,11 +1,15 @@
 import { useState } from "../../shared/preact.js";
 
-/** A form's values. `bind(name)` gives a control its value and its onChange. */
+/** Makes `bind(name)`, which gives a control its value and an onChange that calls `set({name: value})`. */
+export function binding(values, set) {
+  return (name) => ({ value: values[name], onChange: (value) => set({ [name]: value }) });
+}
+
+/** A form's values: {values, set(changes), bind(name)}. */
 export function useFields(initial) {
   const [values, setValues] = useState(initial);
   const set = (changes) => setValues((before) => ({ ...before, ...changes }));
-  const bind = (name) => ({ value: values[name], onChange: (value) => set({ [name]: value }) });
-  return { values, set, bind };
+  return { values, set, bind: binding(values, set) };
 }
 
 /** The values that were filled in, so that the server's defaults stand for the rest. */

@@ -1,8 +1,8 @@
-import { useEffect } from "../../shared/preact.js";
+import { useLayoutEffect } from "../../shared/preact.js";
 
 /** Asks before a link, a reload or a closed tab throws away edits. */
 export function useLeaveWarning(unsaved) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!unsaved) return;
     const beforeUnload = (event) => event.preventDefault();
     const beforeLink = (event) => {

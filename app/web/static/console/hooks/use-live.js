@@ -1,5 +1,5 @@
 import { readJson } from "../../shared/api.js";
-import { useEffect, useRef, useState } from "../../shared/preact.js";
+import { useLayoutEffect, useRef, useState } from "../../shared/preact.js";
 import { useSession } from "../context.js";
 
 const PAUSE_MS = 3000;
@@ -54,7 +54,7 @@ export function useLive(address, query = {}) {
   const [state, setState] = useState({});
   const polling = useRef(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const report = (news) =>
       setState((before) => ({ ...(before.subject === subject && before), ...news, subject }));
     polling.current = poll(api, address, query, report);

@@ -1,5 +1,7 @@
 // Labelled controls. Each takes `value` and calls `onChange` with the new value itself.
+
 import { html, useId } from "../../shared/preact.js";
+import { questionName } from "../words.js";
 import { Button } from "./buttons.js";
 
 function Labelled({ label, hint, quiet, children }) {
@@ -21,6 +23,11 @@ export function Input({ label, hint, quiet, value, onChange, ...rest }) {
     <//>`;
 }
 
+/** A name that becomes an id, which has to fit in an address. */
+export function IdInput(props) {
+  return html`<${Input} pattern="[^\\/]+" title="Any name without a slash" maxlength="128" ...${props} />`;
+}
+
 /** `options` are [value, words] pairs. */
 export function Select({ label, hint, quiet, options, value, onChange, ...rest }) {
   return html`
@@ -33,6 +40,8 @@ export function Select({ label, hint, quiet, options, value, onChange, ...rest }
 }
 
 export const byId = (things) => things.map(({ id }) => [id, id]);
+export const byVersion = (codeframes) => codeframes.map(({ version }) => [version, `Version ${version}`]);
+export const questionOptions = (questions) => questions.map((each) => [each.id, questionName(each)]);
 export const codeOptions = (question) => question.codes.map(({ id, label }) => [id, label]);
 
 export function Check({ label, value, onChange, ...rest }) {

@@ -1,10 +1,10 @@
-import { html, useEffect, useRef } from "../../shared/preact.js";
+import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
 import { ErrorNotice, Loading } from "../../shared/ui.js";
 
 /** A page's heading. It takes the focus on arrival, as a page load would. */
 export function PageHead({ title, badge, about, children }) {
   const heading = useRef(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = `${title} · Blindpair`;
     heading.current.focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -3,7 +3,7 @@ import { Card, PageHead } from "../parts/layout.js";
 import { ProjectText } from "../record/project-text.js";
 import { Practice } from "./practice.js";
 
-export function BriefingPage() {
+export default function BriefingPage() {
   return html`
     <${PageHead} title="Briefing" about="What coders get before their first item. Both parts are optional." />
     <${Card} title="Instructions" about="Coders also see the codeframe, with its definitions and examples.">

@@ -3,7 +3,7 @@ import { html } from "../../shared/preact.js";
 import { useSession } from "../context.js";
 import { useFields } from "../hooks/use-fields.js";
 import { DialogButton } from "../parts/buttons.js";
-import { Check, Input, Select } from "../parts/controls.js";
+import { Check, IdInput, Select } from "../parts/controls.js";
 import { FormDialog } from "../parts/form.js";
 import { enter } from "../shell/sign-in.js";
 
@@ -35,7 +35,7 @@ export function InviteDialog({ members, onClose }) {
 
   return html`
     <${FormDialog} title="Invite a member" submit="Make the ${secretOf(values)}" onSubmit=${invite} onClose=${onClose}>
-      <${Input} label="Name" required autofocus pattern="[^\\/]+" maxlength="128" ...${bind("id")} />
+      <${IdInput} label="Name" required autofocus ...${bind("id")} />
       <${Select} label="Role" options=${ROLES} ...${bind("role")} />
       ${isCoder && html`<${Check} label="This is me, or another lead" ...${bind("is_lead")} />`}
       ${

@@ -28,7 +28,7 @@ function MemberList({ members }) {
   return html`<${Table} label="Members" columns=${columns} rows=${rows} most=${100} />`;
 }
 
-export function MembersPage() {
+export default function MembersPage() {
   const members = useMembers();
   const { issued } = members;
   return html`

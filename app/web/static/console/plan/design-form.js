@@ -1,8 +1,18 @@
 import { html } from "../../shared/preact.js";
 import { useProject } from "../context.js";
-import { byId, Check, codeOptions, Input, Picks, Select, Switch } from "../parts/controls.js";
+import {
+  byId,
+  byVersion,
+  Check,
+  codeOptions,
+  IdInput,
+  Input,
+  Picks,
+  questionOptions,
+  Select,
+  Switch,
+} from "../parts/controls.js";
 import { More } from "../parts/layout.js";
-import { questionName } from "../words.js";
 import { Criteria } from "./criteria.js";
 import { isStratified } from "./design.js";
 
@@ -21,14 +31,14 @@ const METHODS = [
 ];
 
 function Subject({ design: { set, bind }, questions }) {
-  const { runs } = useProject();
+  const { labelledRuns } = useProject();
   const chooseRun = (run) => set({ run, split_by_confidence: false, split_by_run: "" });
   return html`
-    ${runs.length > 1 && html`<${Select} label="Run to validate" options=${[...byId(runs), ["", "None"]]} ...${bind("run")} onChange=${chooseRun} />`}
+    ${labelledRuns.length > 1 && html`<${Select} label="Run to validate" options=${[...byId(labelledRuns), ["", "None"]]} ...${bind("run")} onChange=${chooseRun} />`}
     ${
       questions.length > 1 &&
       html`<${Select} label="Main question" hint="The sample is planned for this one. Coders answer them all."
-        options=${questions.map((question) => [question.id, questionName(question)])} ...${bind("question")}
+        options=${questionOptions(questions)} ...${bind("question")}
         onChange=${(question) => set({ question, priority: [] })} />`
     }`;
 }
@@ -51,11 +61,11 @@ function Size({ design: { values, bind } }) {
 }
 
 function Splits({ design: { values, bind } }) {
-  const { runs } = useProject();
-  const others = runs.filter(({ id }) => id !== values.run);
+  const { labelledRuns } = useProject();
+  const others = labelledRuns.filter(({ id }) => id !== values.run);
   return html`
     ${
-      runs.find(({ id }) => id === values.run).has_confidence &&
+      labelledRuns.find(({ id }) => id === values.run).has_confidence &&
       html`<${Check} label="Draw more where the machine was unsure" ...${bind("split_by_confidence")} />`
     }
     ${
@@ -72,16 +82,15 @@ function Rest({ design }) {
     <${More} title="More settings">
       ${values.run && values.sizing !== "census" && html`<${Select} label="Method" options=${METHODS} ...${bind("method")} />`}
       <${Input} label="Coders for a double-coded item" type="number" min="1" max="20" required ...${bind("coders_per_item")} />
-      
       <${Input} label="Expected agreement with the machine" hint="Only the forecast uses it." ...${kappa} ...${bind("kappa")} />
       <${Input} label="Expected agreement between coders" placeholder="The same" ...${kappa} ...${bind("human_kappa")} />
       ${
         codeframes.length > 1 &&
         html`<${Select} label="Codeframe that coders use" value=${values.codeframe_version ?? codeframes.length}
-          options=${codeframes.map(({ version }) => [version, `Version ${version}`])}
+          options=${byVersion(codeframes)}
           onChange=${(version) => set({ codeframe_version: version, priority: [], question: codeframes[version - 1].questions[0].id })} />`
       }
-      <${Input} label="Name of the sample" required pattern="[^\\/]+" ...${bind("id")} />
+      <${IdInput} label="Name of the sample" required ...${bind("id")} />
       <${Input} label="Seed" inputmode="numeric" pattern="[0-9]*" placeholder="Random" hint="The same seed repeats a draw." ...${bind("seed")} />
     <//>`;
 }
@@ -97,7 +106,7 @@ export function DesignForm({ design, questions }) {
       ${
         isStratified(values) &&
         html`
-          <${Picks} label="Codes that matter, to get more items"  options=${codeOptions(question)} ...${bind("priority")} />
+          <${Picks} label="Codes that matter, to get more items" options=${codeOptions(question)} ...${bind("priority")} />
           <${Splits} design=${design} />`
       }
       <${Rest} design=${design} />

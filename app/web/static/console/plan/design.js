@@ -3,8 +3,8 @@ import { filledIn } from "../hooks/use-fields.js";
 import { nextId } from "../words.js";
 import { USUAL_CRITERIA } from "./criteria.js";
 
-export function firstDesign({ project, runs, samples, query }) {
-  const run = runs.find(({ id }) => id === query.run) ?? runs.at(-1);
+export function firstDesign({ project, labelledRuns, samples, query }) {
+  const run = labelledRuns.find(({ id }) => id === query.run) ?? labelledRuns.at(-1);
   const labelled = run?.labels.filter(({ valid }) => valid > 0).map(({ question }) => question) ?? [];
   const known = (id) => project.questions.some((question) => question.id === id);
   return {

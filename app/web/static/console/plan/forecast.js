@@ -1,6 +1,5 @@
 import { count, plural } from "../../shared/format.js";
 import { html } from "../../shared/preact.js";
-
 import { Stat, Stats } from "../parts/figures.js";
 import { More, Sentences } from "../parts/layout.js";
 import { column, countColumn, numberColumn, Table } from "../parts/table.js";

@@ -7,7 +7,7 @@ import { go, projectLink } from "../router.js";
 import { listed } from "../words.js";
 import { Planner } from "./planner.js";
 
-export function PlanPage() {
+export default function PlanPage() {
   const { project, samples, link } = useProject();
   const open = samples.filter((sample) => !sample.closed_at).map(({ id }) => id);
   return html`

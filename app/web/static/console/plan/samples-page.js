@@ -39,7 +39,7 @@ function Sample({ sample }) {
     <//>`;
 }
 
-export function SamplesPage() {
+export default function SamplesPage() {
   const { project, samples, link } = useProject();
   const importing = (close) =>
     html`<${Dialog} wide title="Import human answers" onClose=${close}><${AnswersUpload} /><//>`;

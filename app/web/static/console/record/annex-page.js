@@ -26,7 +26,7 @@ function Downloads() {
     <//>`;
 }
 
-export function AnnexPage() {
+export default function AnnexPage() {
   const { address, asked } = useScope();
   const state = useLive(`${address}/checklist`, asked);
   const cards = ({ methods, caveats, checks }) => html`

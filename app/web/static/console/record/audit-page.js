@@ -36,7 +36,7 @@ const COLUMNS = [
   textColumn("What", ({ action, detail }) => SENTENCES[action]?.(detail) ?? `${action}: ${asText(detail)}`),
 ];
 
-export function AuditPage() {
+export default function AuditPage() {
   const { api, address } = useProject();
   const pages = usePages((cursor) => api.get(`${address}/audit`, { limit: ENTRIES_A_PAGE, cursor }));
   const log = ({ entries }) =>

@@ -1,14 +1,13 @@
 import { path } from "../../shared/api.js";
 import { html } from "../../shared/preact.js";
-import { Notice } from "../../shared/ui.js";
 import { useProject } from "../context.js";
 import { filledIn, useFields } from "../hooks/use-fields.js";
 import { DialogButton } from "../parts/buttons.js";
-import { byId, Check, Select } from "../parts/controls.js";
+import { byId, byVersion, Check, Select } from "../parts/controls.js";
 import { DownloadButton, download } from "../parts/download.js";
 import { FormDialog } from "../parts/form.js";
 import { Card, PageHead } from "../parts/layout.js";
-import { listed } from "../words.js";
+import { RevealWarning } from "../parts/reveal-warning.js";
 
 const FORMATS = Object.entries({ xlsx: "Excel", csv: "CSV", sav: "SPSS", jsonl: "JSON Lines" });
 const VALUES = Object.entries({ labels: "Their labels", ids: "Their ids" });
@@ -27,23 +26,20 @@ function RevealButton({ address, query, samples, children }) {
   const dialog = (close) => html`
     <${FormDialog} title="Export while coding is open?" submit="Export, and log the reveal" onClose=${close}
       onSubmit=${() => download(api, address, query)}>
-      <${Notice} tone="warning" title="This is logged as a reveal">
-        The file shows labels and answers while coders can still work on ${listed(open)}. The annex will say so, for good.
-      <//>
-      <p>To keep the record clean, close the sample first, under Overview.</p>
+      <${RevealWarning} open=${open} />
     <//>`;
   return html`<${DialogButton} icon="download" dialog=${dialog}>${children}<//>`;
 }
 
 function Coded({ format }) {
-  const { address, project, runs, samples } = useProject();
-  const run = samples.at(-1)?.run ?? runs.at(-1)?.id;
+  const { address, project, labelledRuns, samples } = useProject();
+  const run = samples.at(-1)?.run ?? labelledRuns.at(-1)?.id;
   const { values, bind } = useFields({ run, values: "labels", layout: "delimited", texts: true });
   return html`
     <${Card} title="The coded data set"
       about="Every item by your own id, with your adjudicated code where there is one, else the coders’, else the machine’s, and which it was.">
       <div class="choices">
-        ${runs.length > 1 && html`<${Select} label="Labels from" options=${byId(runs)} ...${bind("run")} />`}
+        ${labelledRuns.length > 1 && html`<${Select} label="Labels from" options=${byId(labelledRuns)} ...${bind("run")} />`}
         ${samples.length > 1 && html`<${Select} label="Answers from" options=${[["", "Every sample"], ...byId(samples)]} ...${bind("sample")} />`}
         <${Select} label="Write codes as" options=${VALUES} ...${bind("values")} />
         ${project.questions.some(({ kind }) => kind === "multiple") && html`<${Select} label="Several codes" options=${LAYOUTS} ...${bind("layout")} />`}
@@ -56,7 +52,7 @@ function Coded({ format }) {
 }
 
 function Ratings({ format }) {
-  const { address, project, runs, samples, query } = useProject();
+  const { address, project, labelledRuns, samples, query } = useProject();
   const { values, bind } = useFields({ sample: query.sample, shape: "long" });
   const { sample: id, ...options } = values;
   const sample = samples.find((each) => each.id === id) ?? samples.at(-1);
@@ -64,7 +60,7 @@ function Ratings({ format }) {
     <${Card} title="Every rating, with its weight" about="Labels and answers with strata and inclusion probabilities, so that R or Stata can reproduce the figures.">
       <div class="choices">
         ${samples.length > 1 && html`<${Select} label="Sample" options=${byId(samples)} ...${bind("sample")} value=${sample.id} />`}
-        ${runs.length > 1 && html`<${Select} label="Run" options=${[["", "The sample’s own"], ...byId(runs)]} ...${bind("run")} />`}
+        ${labelledRuns.length > 1 && html`<${Select} label="Run" options=${[["", "The sample’s own"], ...byId(labelledRuns)]} ...${bind("run")} />`}
         ${project.questions.length > 1 && html`<${Select} label="Question" options=${[["", "All"], ...byId(project.questions)]} ...${bind("question")} />`}
         <${Select} label="Shape" options=${SHAPES} ...${bind("shape")} />
       </div>
@@ -78,7 +74,7 @@ function Ratings({ format }) {
 function Codeframe({ format }) {
   const { address, codeframes } = useProject();
   const { values, bind } = useFields({ version: codeframes.length });
-  const versions = codeframes.map(({ version }) => [version, `Version ${version}`]);
+  const versions = byVersion(codeframes);
   return html`
     <${Card} title="The codeframe" about="Codes, definitions, examples and nets. It reveals no label or answer.">
       ${versions.length > 1 && html`<div class="choices"><${Select} label="Version" options=${versions} ...${bind("version")} /></div>`}
@@ -86,7 +82,7 @@ function Codeframe({ format }) {
     <//>`;
 }
 
-export function ExportsPage() {
+export default function ExportsPage() {
   const { project, samples } = useProject();
   const { values, bind } = useFields({ format: "xlsx" });
   return html`

@@ -29,7 +29,7 @@ function DeleteDialog({ onClose }) {
     <//>`;
 }
 
-export function SettingsPage() {
+export default function SettingsPage() {
   const { project } = useProject();
   const pairs = [
     ["Id, for scripts", project.id],

@@ -1,5 +1,4 @@
 // The answer to "can these labels be trusted?", in plain words. It words the server's verdict and adds none.
-
 import { count } from "../../shared/format.js";
 import { Icon } from "../../shared/icon.js";
 import { html } from "../../shared/preact.js";

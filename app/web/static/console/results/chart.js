@@ -11,7 +11,9 @@ const drawable = (width) => Math.min(1200, Math.max(280, Math.floor(width / 20) 
 function useWidth(box) {
   const [width, setWidth] = useState(null);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(drawable(entry.contentRect.width)));
+    // An observer first reports with the next frame.
+    setWidth(drawable(box.current.clientWidth));
+    const observer = new ResizeObserver(([{ target }]) => setWidth(drawable(target.clientWidth)));
     observer.observe(box.current);
     return () => observer.disconnect();
   }, []);

@@ -46,12 +46,12 @@ function Live({ agreement, stamp }) {
     <${Stale} reasons=${agreement.stale} />
     ${started && html`<${Headline} agreement=${agreement} stamp=${stamp} />`}
     <${SampleProgress} />
-    ${started && agreement.run && html`<${Details}  question=${question} stamp=${stamp} />`}
+    ${started && agreement.run && html`<${Details} question=${question} stamp=${stamp} />`}
     ${started && agreement.warnings.length > 0 && html`<${Card} title="Warnings"><${Sentences} of=${agreement.warnings} /><//>`}
     <${Loaded} state=${checklist}>${({ checks }) => html`<${Checklist} checks=${checks} />`}<//>`;
 }
 
-export function OverviewPage() {
+export default function OverviewPage() {
   const live = useAgreement();
   return html`<${Loaded} state=${live}>${(agreement) => html`<${Live} agreement=${agreement} stamp=${live.stamp} />`}<//>`;
 }

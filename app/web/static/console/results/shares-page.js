@@ -25,13 +25,13 @@ function Shares({ shares }) {
       <//>`
     }
     <${Card} title="How common each code really is"
-      about="The share of all ${plural(shares.population, "item")} that your coders would give each code, estimated from the sample. ">
+      about="The share of all ${plural(shares.population, "item")} that your coders would give each code, estimated from the sample.">
       <${Chart} name="shares" stamp=${stamp} />
       <${Table} label="Shares" columns=${columns} rows=${shares.codes} />
       ${shares.invalid > 0 && html`<p class="muted small">The machine gave no valid code to ${percent(shares.invalid)} of the items.</p>`}
     <//>`;
 }
 
-export function SharesPage() {
+export default function SharesPage() {
   return html`<${Loaded} state=${useFigures("shares")}>${(shares) => html`<${Shares} shares=${shares} />`}<//>`;
 }

@@ -5,7 +5,7 @@ import { Button } from "../parts/buttons.js";
 import { Sentences } from "../parts/layout.js";
 
 export function Stale({ reasons }) {
-  const { runs, link } = useProject();
+  const { labelledRuns, link } = useProject();
   const { sample } = useScope();
   if (reasons.length === 0) return null;
   return html`
@@ -14,7 +14,7 @@ export function Stale({ reasons }) {
       <p>Its results still hold for what was drawn. To validate the project as it is now, draw a fresh sample.</p>
       <div class="row">
         <${Button} look="small" href=${link("plan", { run: null })}>Plan a fresh sample<//>
-        ${sample.run && runs.at(-1).id !== sample.run && html`<${Button} look="small" href=${link("comparison")}>Compare the runs<//>`}
+        ${sample.run && labelledRuns.at(-1).id !== sample.run && html`<${Button} look="small" href=${link("comparison")}>Compare the runs<//>`}
       </div>
     <//>`;
 }

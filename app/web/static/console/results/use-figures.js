@@ -4,9 +4,9 @@ import { useLatest } from "../hooks/use-latest.js";
 import { useLive } from "../hooks/use-live.js";
 
 /** The sample's agreement, kept live, and asked for at once when the sample itself has changed. */
-export function useAgreement(options) {
+export function useAgreement() {
   const { address, asked, sample } = useScope();
-  const live = useLive(`${address}/agreement`, { ...asked, ...options });
+  const live = useLive(`${address}/agreement`, asked);
   useEffect(() => {
     if (live.data) live.reload();
   }, [sample.closed_at, sample.size]);

@@ -4,7 +4,7 @@ import { Button } from "../parts/buttons.js";
 import { Facts } from "../parts/layout.js";
 import { asText } from "../words.js";
 
-// The samples whose lead has agreed to that since this page was loaded.
+// The samples whose lead has agreed to freeze items since this page was loaded.
 const agreed = new Set();
 
 /**

@@ -1,6 +1,6 @@
 // The disagreements, opened one at a time, since an opened item is frozen.
 import { useKeys } from "../../shared/keys.js";
-import { html, useEffect, useState } from "../../shared/preact.js";
+import { html, useLayoutEffect, useState } from "../../shared/preact.js";
 import { Empty, ErrorNotice, Loading } from "../../shared/ui.js";
 import { useScope } from "../context.js";
 import { useAction } from "../hooks/use-action.js";
@@ -45,7 +45,7 @@ function useWalk(adjudicated, onChange) {
 export function Queue({ adjudicated, question, left, onChange, onRestart }) {
   const walk = useWalk(adjudicated, onChange);
   const item = walk.seen[walk.place];
-  useEffect(() => {
+  useLayoutEffect(() => {
     walk.forward();
   }, []);
   useKeys({ ArrowLeft: walk.back, ArrowRight: walk.forward });

@@ -6,6 +6,7 @@ import { Switch } from "../parts/controls.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { useFigures } from "../results/use-figures.js";
 import { questionName } from "../words.js";
+import { AllAnswers } from "./all-answers.js";
 import { CodedItems } from "./coded-items.js";
 import { Opening } from "./opening.js";
 import { Queue } from "./queue.js";
@@ -14,6 +15,7 @@ const LISTS = [
   ["undecided", "To decide"],
   ["decided", "Decided"],
   ["noted", "Flagged and skipped"],
+  ["answers", "All answers"],
 ];
 
 function Adjudication({ question, adjudicated }) {
@@ -48,17 +50,19 @@ function Adjudication({ question, adjudicated }) {
     <//>`;
 }
 
-export function ReviewPage() {
+function Noted({ question }) {
+  const { sample } = useScope();
+  return html`
+    <${Card} title="Flagged and skipped" about="Items that a coder flagged, skipped or wrote a note on.">
+      <${CodedItems} view="noted" wanted=${{ run: sample.run }} question=${question} />
+    <//>`;
+}
+
+export default function ReviewPage() {
   const { sample, questionIn } = useScope();
-  const question = questionIn(sample.codeframe_version);
   const [list, setList] = useState("undecided");
+  const view = { noted: Noted, answers: AllAnswers }[list] ?? Adjudication;
   return html`
     <${Switch} label="Which items" options=${LISTS} value=${list} onChange=${setList} />
-    ${
-      list === "noted"
-        ? html`<${Card} title="Flagged and skipped" about="Items that a coder flagged, skipped or wrote a note on.">
-            <${CodedItems} view="noted" wanted=${{ run: sample.run }} question=${question} />
-          <//>`
-        : html`<${Adjudication} key=${list} question=${question} adjudicated=${list === "decided"} />`
-    }`;
+    <${view} key=${list} question=${questionIn(sample.codeframe_version)} adjudicated=${list === "decided"} />`;
 }

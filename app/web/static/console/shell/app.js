@@ -5,11 +5,13 @@ import { useLoad } from "../../shared/use-load.js";
 import { SessionContext, useSession } from "../context.js";
 import { Loaded } from "../parts/layout.js";
 import { useRoute } from "../router.js";
-import { NewProject } from "../start/new-project.js";
 import { Frame } from "./frame.js";
 import { OpenProject } from "./open-project.js";
-import { Projects } from "./projects.js";
 import { enter, identify, SignIn } from "./sign-in.js";
+import { useView } from "./use-view.js";
+
+const loadProjects = () => import("./projects.js");
+const loadNewProject = () => import("../start/new-project.js");
 
 async function openSession(token) {
   const me = await identify(token).catch((error) => {
@@ -21,19 +23,28 @@ async function openSession(token) {
   enter(me.role, token);
 }
 
+function Waiting({ state }) {
+  return html`<${Frame} look="slim"><${Loaded} state=${state} /><//>`;
+}
+
+function OutsideProjects({ load }) {
+  const view = useView(load);
+  return view.data ? html`<${view.data} />` : html`<${Waiting} state=${view} />`;
+}
+
 function Pages() {
   const { me } = useSession();
   const { parts, query } = useRoute();
   const [section, id, page = "overview"] = parts;
   const project = section === "projects" && id ? id : me.project;
-  if (project) return html`<${OpenProject} key=${project} id=${project} page=${page} query=${query} />`;
-  return html`<${section === "new" ? NewProject : Projects} />`;
+  if (project) return html`<${OpenProject} key=${project} id=${project} pageName=${page} query=${query} />`;
+  return html`<${OutsideProjects} load=${section === "new" ? loadNewProject : loadProjects} />`;
 }
 
 function SignedIn({ token }) {
   const session = useLoad(() => openSession(token), [token]);
   if (session.error && !session.error.temporary) return html`<${SignIn} refused=${session.error} />`;
-  if (!session.data) return html`<${Frame} look="slim"><${Loaded} state=${session} /><//>`;
+  if (!session.data) return html`<${Waiting} state=${session} />`;
   return html`<${SessionContext.Provider} value=${session.data}><${Pages} /><//>`;
 }
 

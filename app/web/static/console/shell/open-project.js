@@ -1,19 +1,20 @@
 import { path } from "../../shared/api.js";
-import { html, useEffect, useRef, useState } from "../../shared/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
 import { ProjectContext, useSession } from "../context.js";
 import { Loaded, PageHead } from "../parts/layout.js";
 import { projectLink } from "../router.js";
-import { FinishStart } from "../start/finish-start.js";
 import { Frame } from "./frame.js";
 import { Menu } from "./menu.js";
 import { pageNamed } from "./pages.js";
 import { SamplePage } from "./sample-page.js";
+import { useView } from "./use-view.js";
 
 async function loadProject(api, address) {
-  const [project, ...lists] = await Promise.all(
+  const [project, { codeframes }, { runs }, { samples }] = await Promise.all(
     ["", "/codeframes", "/runs", "/samples"].map((part) => api.get(address + part)),
   );
-  return Object.assign({ project }, ...lists);
+  const labelledRuns = runs.filter((run) => run.labels.length > 0);
+  return { project, codeframes, samples, runs, labelledRuns };
 }
 
 /** Read afresh on every page, since a script or another lead may have added to it. */
@@ -28,22 +29,23 @@ function useProjectData(api, address, page) {
     );
     if (turn === asked.current) setState((before) => ({ ...before, ...news }));
   }
-  useEffect(() => {
+  useLayoutEffect(() => {
     reload();
   }, [page]);
   return { ...state, reload };
 }
 
-function Page({ name }) {
-  const page = pageNamed(name);
-  if (!page) return html`<${PageHead} title="No such page" about="Choose one from the menu." />`;
-  return page.ofSample ? html`<${SamplePage} page=${page} />` : html`<${page.view} />`;
+function Page({ page, view }) {
+  if (!view.data) return html`<${Loaded} state=${view} />`;
+  return page.choices ? html`<${SamplePage} page=${page} view=${view.data} />` : html`<${view.data} />`;
 }
 
-export function OpenProject({ id, page, query }) {
+export function OpenProject({ id, pageName, query }) {
   const { api } = useSession();
   const address = path`/api/projects/${id}`;
+  const page = pageNamed(pageName);
   const state = useProjectData(api, address, page);
+  const view = useView(page.load);
   if (!state.data || (state.error && !state.error.temporary)) {
     return html`
       <${Frame} look="narrow">
@@ -53,16 +55,12 @@ export function OpenProject({ id, page, query }) {
   }
 
   // The sample, question and run in view follow the lead from page to page.
-  const { sample, question, run } = pageNamed(page)?.ofSample ? query : { sample: query.sample };
+  const { sample, question, run } = page.choices ? query : { sample: query.sample };
   const link = (to, changes) => projectLink(id, to, { sample, question, run, ...changes });
   const context = { ...state.data, api, address, query, link, refresh: state.reload };
-  const trail = state.data.project.name;
+  const layout = page.guided ? { look: "guided" } : { menu: html`<${Menu} current=${page} />` };
   return html`
     <${ProjectContext.Provider} value=${context}>
-      ${
-        page === "start"
-          ? html`<${Frame} trail=${trail} look="guided"><${FinishStart} /><//>`
-          : html`<${Frame} trail=${trail} menu=${html`<${Menu} current=${page} />`}><${Page} key=${page} name=${page} /><//>`
-      }
+      <${Frame} trail=${state.data.project.name} ...${layout}><${Page} key=${pageName} page=${page} view=${view} /><//>
     <//>`;
 }

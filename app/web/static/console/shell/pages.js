@@ -1,51 +1,43 @@
-// A project's pages, in the order of its menu.
-import { CodeframePage } from "../codeframe/codeframe-page.js";
-import { ItemsPage } from "../data/items-page.js";
-import { RunsPage } from "../data/runs-page.js";
-import { ComparisonPage } from "../diagnosis/comparison-page.js";
-import { DiagnosisPage } from "../diagnosis/diagnosis-page.js";
-import { BriefingPage } from "../people/briefing-page.js";
-import { MembersPage } from "../people/members-page.js";
-import { PlanPage } from "../plan/plan-page.js";
-import { SamplesPage } from "../plan/samples-page.js";
-import { AnnexPage } from "../record/annex-page.js";
-import { AuditPage } from "../record/audit-page.js";
-import { ExportsPage } from "../record/exports-page.js";
-import { SettingsPage } from "../record/settings-page.js";
-import { FiguresPage } from "../results/figures-page.js";
-import { OverviewPage } from "../results/overview-page.js";
-import { SharesPage } from "../results/shares-page.js";
-import { ReviewPage } from "../review/review-page.js";
+// A project's pages, in the order of its menu. Each one's modules are fetched when it is first opened.
 
-/** `ofSample` lists what the lead can choose there, beside the sample. */
+const FIGURES = ["question", "run"];
+
+/** `choices` marks a page of one sample, and lists what else the lead chooses there. */
+const page = (name, title, load, choices) => ({ name, title, load, choices });
+
 export const GROUPS = {
   Results: [
-    { name: "overview", title: "Overview", view: OverviewPage, ofSample: ["question", "run"] },
-    { name: "diagnosis", title: "Diagnosis", view: DiagnosisPage, ofSample: ["question", "run"] },
-    { name: "review", title: "Review", view: ReviewPage, ofSample: ["question"] },
-    { name: "shares", title: "Corrected shares", view: SharesPage, ofSample: ["question", "run"] },
-    { name: "comparison", title: "Compare runs", view: ComparisonPage, ofSample: ["question"] },
-    { name: "figures", title: "All figures", view: FiguresPage, ofSample: ["question", "run"] },
-    { name: "annex", title: "Annex", view: AnnexPage, ofSample: ["question", "run"] },
+    page("overview", "Overview", () => import("../results/overview-page.js"), FIGURES),
+    page("diagnosis", "Diagnosis", () => import("../diagnosis/diagnosis-page.js"), FIGURES),
+    page("review", "Review", () => import("../review/review-page.js"), ["question"]),
+    page("shares", "Corrected shares", () => import("../results/shares-page.js"), FIGURES),
+    page("comparison", "Compare runs", () => import("../diagnosis/comparison-page.js"), ["question"]),
+    page("figures", "All figures", () => import("../results/figures-page.js"), FIGURES),
+    page("annex", "Annex", () => import("../record/annex-page.js"), FIGURES),
   ],
   "Set-up": [
-    { name: "items", title: "Items", view: ItemsPage },
-    { name: "codeframe", title: "Codeframe", view: CodeframePage },
-    { name: "runs", title: "Runs", view: RunsPage },
-    { name: "briefing", title: "Briefing", view: BriefingPage },
-    { name: "samples", title: "Samples", view: SamplesPage },
-    { name: "plan", under: "samples", view: PlanPage },
-    { name: "members", title: "Members", view: MembersPage },
+    page("items", "Items", () => import("../data/items-page.js")),
+    page("codeframe", "Codeframe", () => import("../codeframe/codeframe-page.js")),
+    page("runs", "Runs", () => import("../data/runs-page.js")),
+    page("briefing", "Briefing", () => import("../people/briefing-page.js")),
+    page("samples", "Samples", () => import("../plan/samples-page.js")),
+    page("members", "Members", () => import("../people/members-page.js")),
   ],
   Project: [
-    { name: "exports", title: "Exports", view: ExportsPage },
-    { name: "audit", title: "Audit log", view: AuditPage },
-    { name: "settings", title: "Settings", view: SettingsPage },
+    page("exports", "Exports", () => import("../record/exports-page.js")),
+    page("calculator", "Calculator", () => import("../results/calculator-page.js")),
+    page("audit", "Audit log", () => import("../record/audit-page.js")),
+    page("settings", "Settings", () => import("../record/settings-page.js")),
   ],
 };
 
+const PAGES = [
+  ...Object.values(GROUPS).flat(),
+  { name: "plan", under: "samples", load: () => import("../plan/plan-page.js") },
+  { name: "start", guided: true, load: () => import("../start/finish-start.js") },
+];
+const MISSING = { load: () => import("./missing-page.js") };
+
 export function pageNamed(name) {
-  return Object.values(GROUPS)
-    .flat()
-    .find((page) => page.name === name);
+  return PAGES.find((each) => each.name === name) ?? MISSING;
 }

@@ -1,6 +1,6 @@
 import { plural } from "../../shared/format.js";
 import { Icon } from "../../shared/icon.js";
-import { html, useEffect } from "../../shared/preact.js";
+import { html, useLayoutEffect } from "../../shared/preact.js";
 import { useLoad } from "../../shared/use-load.js";
 import { useSession } from "../context.js";
 import { Button } from "../parts/buttons.js";
@@ -22,11 +22,11 @@ function ProjectLink({ project }) {
     </li>`;
 }
 
-export function Projects() {
+export default function Projects() {
   const { api } = useSession();
   const state = useLoad(() => api.get("/api/projects"), []);
   const none = state.data?.projects.length === 0;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (none) location.replace("#/new");
   }, [none]);
 

@@ -5,10 +5,9 @@ import { Badge, Empty } from "../../shared/ui.js";
 import { ScopeContext, useProject } from "../context.js";
 import { useLive } from "../hooks/use-live.js";
 import { Button } from "../parts/buttons.js";
-import { byId, Select } from "../parts/controls.js";
+import { byId, questionOptions, Select } from "../parts/controls.js";
 import { Loaded, PageHead } from "../parts/layout.js";
 import { go } from "../router.js";
-import { questionName } from "../words.js";
 
 function NoSample() {
   const { project, link } = useProject();
@@ -32,18 +31,18 @@ function Status({ sample, error }) {
 }
 
 function Choices({ page, sample, questions, asked }) {
-  const { samples, runs, link } = useProject();
+  const { samples, labelledRuns, link } = useProject();
   const choose = (name, others) => (value) => go(link(page.name, { ...others, [name]: value }));
-  const runOptions = sample.run ? byId(runs) : [["", "None"], ...byId(runs)];
+  const runOptions = sample.run ? byId(labelledRuns) : [["", "None"], ...byId(labelledRuns)];
   const choices = [
     samples.length > 1 &&
       html`<${Select} key="sample" label="Sample" options=${byId(samples)} value=${sample.id}
         onChange=${choose("sample", { question: null, run: null })} />`,
-    page.ofSample.includes("question") &&
+    page.choices.includes("question") &&
       questions.length > 1 &&
       html`<${Select} key="question" label="Question" value=${asked.question} onChange=${choose("question")}
-        options=${questions.map((question) => [question.id, questionName(question)])} />`,
-    page.ofSample.includes("run") &&
+        options=${questionOptions(questions)} />`,
+    page.choices.includes("run") &&
       runOptions.length > 1 &&
       html`<${Select} key="run" label="Run" options=${runOptions} value=${asked.run} onChange=${choose("run")} />`,
   ];
@@ -63,26 +62,28 @@ function inView(sample, codeframes, query) {
   };
 }
 
-function WithSample({ page, id }) {
+function WithSample({ page, view, id }) {
   const { api, address: projectAddress, codeframes, samples, query } = useProject();
   const address = projectAddress + path`/samples/${id}`;
   const live = useLive(address);
   // The list's entry keeps the menus in place, and the focus in them, while another sample loads.
   const sample = live.data ?? samples.find((each) => each.id === id);
-  const view = sample && inView(sample, codeframes, query);
-  const scope = { ...view, api, address, stamp: live.stamp, refresh: live.reload };
+  const chosen = sample && inView(sample, codeframes, query);
+  const scope = { ...chosen, api, address, stamp: live.stamp, refresh: live.reload };
+  // The badge reports a passing fault, so the page needs no error of its own.
+  const shown = live.data && live.error?.temporary ? { data: live.data } : live;
   return html`
     <${PageHead} title=${page.title} badge=${sample && html`<${Status} sample=${sample} error=${live.error} />`}>
-      ${view && html`<${Choices} page=${page} ...${view} />`}
+      ${chosen && html`<${Choices} page=${page} ...${chosen} />`}
     <//>
     <${ScopeContext.Provider} value=${scope}>
-      <${Loaded} state=${live.data && live.error?.temporary ? { data: live.data } : live}>${() => html`<${page.view} key=${JSON.stringify([id, view.asked])} />`}<//>
+      <${Loaded} state=${shown}>${() => html`<${view} key=${JSON.stringify([id, chosen.asked])} />`}<//>
     <//>`;
 }
 
-export function SamplePage({ page }) {
+export function SamplePage({ page, view }) {
   const { samples, query } = useProject();
   const id = query.sample ?? samples.at(-1)?.id;
-  if (id) return html`<${WithSample} page=${page} id=${id} />`;
+  if (id) return html`<${WithSample} page=${page} view=${view} id=${id} />`;
   return html`<${PageHead} title=${page.title} /><${NoSample} />`;
 }

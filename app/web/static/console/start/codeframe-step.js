@@ -27,7 +27,7 @@ function withFile(draft, questions) {
   return questions.map(toDraft);
 }
 
-export function CodeframeStep({ start: { draft, slots }, report, onChange, onBack, onSubmit }) {
+export function CodeframeStep({ start: { draft, slots }, report, onChange, onBack, onSubmit, children }) {
   const sources = [
     ["", "None in this file"],
     ...slots.map((slot) => [slot.question, slot.columns.join(", ")]),
@@ -45,6 +45,7 @@ export function CodeframeStep({ start: { draft, slots }, report, onChange, onBac
     <${Step} name="Codeframe" title="Confirm the codeframe" about=${about} />
     <${Form} submit="Create the project" byButtonOnly onSubmit=${onSubmit}
       beside=${html`<${Button} look="quiet" onClick=${onBack}>Back<//>`}>
+      ${children}
       <${CodeframeEditor} draft=${draft} onChange=${onChange} usesOf=${usesOf} extra=${source}
         onFile=${(questions) => onChange(withFile(draft, questions))} />
     <//>`;

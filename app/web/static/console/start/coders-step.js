@@ -1,8 +1,9 @@
 import { plural } from "../../shared/format.js";
 import { html, useState } from "../../shared/preact.js";
 import { useProject } from "../context.js";
+import { binding } from "../hooks/use-fields.js";
 import { Button } from "../parts/buttons.js";
-import { Check, Input } from "../parts/controls.js";
+import { Check, IdInput } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { Invitation, LocalLinks, useMembers } from "../people/invitations.js";
@@ -18,13 +19,10 @@ function Names({ sample, members }) {
   const named = coders.filter(({ id }) => id.trim());
 
   function row(coder, index) {
-    const bind = (name) => ({
-      value: coder[name],
-      onChange: (value) => setCoders(coders.with(index, { ...coder, [name]: value })),
-    });
+    const bind = binding(coder, (changes) => setCoders(coders.with(index, { ...coder, ...changes })));
     return html`
       <div class="inline">
-        <${Input} quiet label="Name of coder ${index + 1}" pattern="[^\\/]+" maxlength="128" ...${bind("id")} />
+        <${IdInput} quiet label="Name of coder ${index + 1}" ...${bind("id")} />
         <${Check} label="This is me" ...${bind("is_lead")} />
       </div>`;
   }

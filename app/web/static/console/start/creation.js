@@ -1,4 +1,4 @@
-// Making the project and importing the file. After a failure at any point, doing it again finishes the job.
+// Making the project and importing the file, if there is one. After a failure at any point, doing it again finishes the job.
 import { path } from "../../shared/api.js";
 import { fromDraft } from "../codeframe/draft.js";
 import { fieldsOf, formOf } from "../files/sending.js";
@@ -37,6 +37,7 @@ export async function createProject(api, file, { about, choices, slots, draft, b
 
   const id = await emptyProject(api, name, questions, projects, earlier);
   onBegun(id);
+  if (!file) return id;
 
   const labelled = draft.flatMap(({ source }, index) =>
     slots

@@ -5,6 +5,8 @@ import { BlankLabelsChoice, ItemColumns, LabelColumns } from "../files/columns.j
 import { FirstRows } from "../files/findings.js";
 import { Provenance } from "../files/provenance.js";
 import { Upload } from "../files/upload.js";
+import { binding } from "../hooks/use-fields.js";
+import { Button } from "../parts/buttons.js";
 import { Input } from "../parts/controls.js";
 import { Step } from "./steps.js";
 
@@ -37,9 +39,13 @@ function Example() {
     </div>`;
 }
 
-export function FileStep({ start, file, onFile, onAbout, onSubmit }) {
-  const bind = (name) => ({ value: start.about[name], onChange: (value) => onAbout({ [name]: value }) });
-  const name = html`<${Input} label="Project name" required maxlength="1000" ...${bind("name")} />`;
+export function ProjectName(props) {
+  return html`<${Input} label="Project name" required maxlength="1000" ...${props} />`;
+}
+
+export function FileStep({ start, file, onFile, onAbout, onSubmit, onSkip }) {
+  const bind = binding(start.about, onAbout);
+  const name = html`<${ProjectName} ...${bind("name")} />`;
   return html`
     <${Step} name="File" title="Start from a spreadsheet"
       about="One row for each text, with the code that the machine gave it." />
@@ -63,5 +69,5 @@ export function FileStep({ start, file, onFile, onAbout, onSubmit }) {
           ${report.labels ? html`<${Provenance} bind=${bind}>${name}<//>` : html`<div class="grid">${name}</div>`}`}
       <//>
     </div>
-    ${!file && html`<${Example} />`}`;
+    ${!file && html`<${Example} /><div class="row centred"><${Button} look="quiet" onClick=${onSkip}>Start without a file<//></div>`}`;
 }

@@ -7,7 +7,7 @@ import { Planner } from "../plan/planner.js";
 import { CodersStep } from "./coders-step.js";
 import { Step } from "./steps.js";
 
-export function FinishStart() {
+export default function FinishStart() {
   const { project, samples, link } = useProject();
   if (project.item_count === 0) {
     return html`

@@ -1,14 +1,15 @@
 // The guided start's first half, before there is a project. All but the file itself survives a reload.
-import { html, useEffect, useState } from "../../shared/preact.js";
+import { html, useLayoutEffect, useState } from "../../shared/preact.js";
 import { useSession } from "../context.js";
-import { useFields } from "../hooks/use-fields.js";
+import { binding, useFields } from "../hooks/use-fields.js";
 import { go, projectLink } from "../router.js";
 import { Frame } from "../shell/frame.js";
 import { CodeframeStep, proposedDraft } from "./codeframe-step.js";
 import { createProject } from "./creation.js";
-import { FileStep } from "./file-step.js";
+import { FileStep, ProjectName } from "./file-step.js";
 
 const KEPT = "blindpair:start";
+const NO_FILE = { columns: { labels: [] } };
 const FRESH = {
   fileName: null,
   choices: {},
@@ -19,12 +20,12 @@ const FRESH = {
   begun: null,
 };
 
-export function NewProject() {
+export default function NewProject() {
   const { api } = useSession();
   const { values: start, set } = useFields(() => JSON.parse(sessionStorage.getItem(KEPT)) ?? FRESH);
   const [file, setFile] = useState(null);
   const [read, setRead] = useState(null);
-  useEffect(() => sessionStorage.setItem(KEPT, JSON.stringify(start)), [start]);
+  useLayoutEffect(() => sessionStorage.setItem(KEPT, JSON.stringify(start)), [start]);
 
   function chooseFile(chosen) {
     setFile(chosen);
@@ -57,14 +58,14 @@ export function NewProject() {
     go(projectLink(id, "start"));
   }
 
-  return html`
-    <${Frame} trail="New project" look="guided">
-      ${
-        read
-          ? html`<${CodeframeStep} start=${start} report=${read} onChange=${(draft) => set({ draft })}
-              onBack=${() => setRead(null)} onSubmit=${create} />`
-          : html`<${FileStep} start=${start} file=${file} onFile=${chooseFile} onSubmit=${confirmColumns}
-              onAbout=${(changes) => set({ about: { ...start.about, ...changes } })} />`
-      }
+  const setAbout = (changes) => set({ about: { ...start.about, ...changes } });
+  const codeframeStep = () => html`
+    <${CodeframeStep} start=${start} report=${read} onChange=${(draft) => set({ draft })}
+      onBack=${() => setRead(null)} onSubmit=${create}>
+      ${!file && html`<div class="card"><${ProjectName} ...${binding(start.about, setAbout)("name")} /></div>`}
     <//>`;
+  const fileStep = () => html`
+    <${FileStep} start=${start} file=${file} onFile=${chooseFile} onAbout=${setAbout} onSubmit=${confirmColumns}
+      onSkip=${() => confirmColumns({ report: NO_FILE, choices: {} })} />`;
+  return html`<${Frame} trail="New project" look="guided">${read ? codeframeStep() : fileStep()}<//>`;
 }
