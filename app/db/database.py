@@ -170,7 +170,9 @@ class Postgres(Database):
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self._session() as tx:
-            tx.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            connection = tx.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            # A plan kept from when a table was small would scan it whole, once an import has filled it.
+            connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
             yield tx
             # A rollback would make psycopg forget its prepared statements.
             tx.commit()

@@ -7,7 +7,7 @@ from more_itertools import chunked
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from app.db.bulk import CHUNK_ROWS, insert_rows
+from app.db.bulk import CHUNK_ROWS, insert_rows, rows_with
 from app.db.pages import FIRST, cursor_key, page
 from app.db.types import to_json
 from app.errors import Conflict, Invalid
@@ -79,8 +79,7 @@ def _new_among(
                 tx, batch.project, [item.id for item in chunk], batch.item_count
             ).values()
         query = select(Item.id, Item.text, Item.context, Item.meta).filter_by(project_pk=batch.project.pk)
-        rows = tx.connection().execute(query.where(Item.number.in_(numbers)))
-        known = {row.id: NewItem(*row) for row in rows}
+        known = {row.id: NewItem(*row) for row in rows_with(tx, query, Item.number, numbers)}
     stored = len(known)
     clashes = [item.id for item in chunk if known.setdefault(item.id, item) != item]
     return list(known.values())[stored:], clashes
@@ -97,11 +96,9 @@ def _index(batch: Batch, unindexed: dict[str, int]) -> None:
 def known_numbers(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:
     """The number of each id that is among the first `item_count` items."""
     query = select(ItemId.id, ItemId.number).filter_by(project_pk=project.pk)
-    numbers: dict[str, int] = {}
-    for chunk in chunked(ids, CHUNK_ROWS):
-        rows = tx.connection().execute(query.where(ItemId.id.in_(chunk))).all()
-        numbers |= {item_id: number for item_id, number in rows if number < item_count}
-    return numbers
+    return {
+        item_id: number for item_id, number in rows_with(tx, query, ItemId.id, ids) if number < item_count
+    }
 
 
 def numbers_of(tx: Session, project: Project, ids: Collection[str], item_count: int) -> dict[str, int]:

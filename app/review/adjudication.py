@@ -11,11 +11,11 @@ from app.db.types import now
 from app.errors import Conflict, Invalid
 from app.fields import CodeValue
 from app.items.service import numbers_of
-from app.models import Adjudication, Project
+from app.models import Adjudication, Project, Sample, SampleItem
 from app.projects.choices import check_choice
-from app.projects.codeframes import pick_question
+from app.projects.codeframes import pick_question, questions_of
 from app.projects.schemas import Question
-from app.review.opening import freeze, open_page, positions_due
+from app.review.opening import freeze, positions_due, read_page
 from app.review.schemas import AdjudicationIn, Disagreement, Queue, QueueRequest, ReviewCounts
 from app.samples.record import Record
 from app.samples.scoring import load_scoring
@@ -54,12 +54,12 @@ def count_disagreements(tx: Session, project: Project, record: Record, question:
     return _find(tx, project, record, question).counts()
 
 
-def open_queue(tx: Session, project: Project, record: Record, wanted: QueueRequest) -> Queue:
+def read_queue(tx: Session, project: Project, record: Record, wanted: QueueRequest) -> Queue:
     found = _find(tx, project, record, wanted.question)
     listed = [position for position in found.positions if (position in found.decided) == wanted.adjudicated]
-    opened, next_cursor = open_page(tx, project, record, listed, wanted)
+    shown, next_cursor = read_page(tx, project, record, listed, wanted)
     items = []
-    for position, item in opened.items():
+    for position, item in shown.items():
         decided = found.decided.get(position)
         items.append(
             Disagreement(
@@ -72,25 +72,24 @@ def open_queue(tx: Session, project: Project, record: Record, wanted: QueueReque
     return Queue(**dict(found.counts()), question=found.question.id, items=items, next_cursor=next_cursor)
 
 
-def adjudicate(tx: Session, project: Project, record: Record, wanted: AdjudicationIn) -> None:
-    sample = record.sample
-    question = pick_question(record.questions, wanted.question or sample.question)
+def adjudicate(tx: Session, project: Project, sample: Sample, wanted: AdjudicationIn) -> None:
+    questions = questions_of(tx, project, sample.codeframe_version)
+    question = pick_question(questions, wanted.question or sample.question)
     value = None if wanted.value is None else check_choice(question, wanted.value, "value")
     number = numbers_of(tx, project, [wanted.item], project.item_count)[wanted.item]
-    if number not in record.items:
+    position = tx.scalar(select(SampleItem.position).filter_by(sample_pk=sample.pk, item=number))
+    if position is None:
         raise Invalid(
             f"The item {quoted([wanted.item])} is not in this sample. Take one from its queue.", field="item"
-        )
-    position = record.items.index(number)
-    if position in positions_due(tx, record):
-        raise Conflict(
-            f"An answer on the item {quoted([wanted.item])} is still due. Wait, or close the sample."
         )
     key = {"sample_pk": sample.pk, "position": position, "question": question.id}
     stored = tx.get(Adjudication, key)
     if (stored.value if stored else None) == value and (stored is None or stored.note == wanted.note):
         return
-    freeze(tx, project, record, [position])
+    if not freeze(tx, project, sample, [number]):
+        raise Conflict(
+            f"An answer on the item {quoted([wanted.item])} is still due. Wait, or close the sample."
+        )
     if value is None:
         tx.delete(stored)
     else:
@@ -100,7 +99,7 @@ def adjudicate(tx: Session, project: Project, record: Record, wanted: Adjudicati
 
 def _find(tx: Session, project: Project, record: Record, question: str | None) -> _Disagreements:
     scoring = load_scoring(tx, project, record, question)
-    due = positions_due(tx, record)
+    due = positions_due(tx, project, record)
     stored = select(Adjudication).filter_by(sample_pk=record.sample.pk, question=scoring.question.id)
     decided = {each.position: each for each in tx.scalars(stored)}
     given: dict[int, set[Value]] = defaultdict(set, {position: set() for position in decided.keys() - due})

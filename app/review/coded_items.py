@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from app.errors import Invalid
 from app.fields import CodeValue
 from app.models import IS_LATEST_ANSWER, Answer, Label, Project
-from app.review.opening import open_page, positions_due
+from app.review.opening import positions_due, read_page
 from app.review.schemas import CodedItem, CodedItems, CoderAnswer, ItemsRequest
 from app.runs.service import labels_of
 from app.samples.record import Record
@@ -19,7 +19,7 @@ from app.stats.study import INVALID, Value
 from app.wording import quoted
 
 
-def open_items(tx: Session, project: Project, record: Record, wanted: ItemsRequest) -> CodedItems:
+def read_items(tx: Session, project: Project, record: Record, wanted: ItemsRequest) -> CodedItems:
     other = None
     if wanted.view == "changed":
         scoring, other = load_pair(tx, project, record, wanted.question, wanted.run, wanted.against)
@@ -27,11 +27,11 @@ def open_items(tx: Session, project: Project, record: Record, wanted: ItemsReque
     else:
         scoring = load_scoring(tx, project, record, wanted.question, wanted.run)
         matching = _in_cell(scoring, wanted) if wanted.view == "cell" else _noted(tx, scoring)
-    ready = matching - positions_due(tx, record)
-    opened, next_cursor = open_page(tx, project, record, list(ready), wanted)
-    answers, labels = _answers(tx, scoring, opened), _labels(tx, project, scoring, opened)
+    ready = matching - positions_due(tx, project, record)
+    shown, next_cursor = read_page(tx, project, record, list(ready), wanted)
+    answers, labels = _answers(tx, scoring, shown), _labels(tx, project, scoring, shown)
     items = []
-    for position, item in opened.items():
+    for position, item in shown.items():
         label = labels.get(record.items[position])
         items.append(
             CodedItem(

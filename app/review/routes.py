@@ -1,12 +1,33 @@
-from app.api.routing import SAMPLE, Call, PathId, QueryId, for_leads
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from sqlalchemy.orm import Session
+
+from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads
+from app.models import Project
 from app.review import adjudication, coded_items
-from app.review.opening import locked_record
+from app.review.opening import freeze_page, last_answer
 from app.review.schemas import AdjudicationIn, CodedItems, ItemsRequest, Queue, QueueRequest, ReviewCounts
-from app.samples.record import load_record
+from app.samples.record import Record, load_record
 from app.samples.service import get_sample
 
 leads = for_leads(SAMPLE, "review")
 routers = [leads]
+
+Page = TypeVar("Page", Queue, CodedItems)
+
+
+def _open(call: Context, sample: str, read: Callable[[Session, Project, Record], Page]) -> Page:
+    """The page is worked out on a snapshot, so that coders wait only while its items are frozen."""
+    while True:
+        with call.read() as (tx, project):
+            found = get_sample(tx, project, sample)
+            page = read(tx, project, load_record(tx, project, found))
+            last_read = last_answer(tx, project, found, page.items)
+        with call.write() as (tx, project):
+            if freeze_page(tx, project, found, page.items, last_read):
+                return page
 
 
 @leads.get("/review", summary="Count the disagreements")
@@ -19,21 +40,18 @@ def count_disagreements(sample: PathId, call: Call, question: QueryId = None) ->
 @leads.post("/review/queue", summary="Open disagreements for adjudication")
 def open_review_queue(sample: PathId, body: QueueRequest, call: Call) -> Queue:
     """Only items on which no answer is due are shown, and their answers are frozen from then on."""
-    with call.write() as (tx, project):
-        return adjudication.open_queue(tx, project, locked_record(tx, project, sample), body)
+    return _open(call, sample, partial(adjudication.read_queue, wanted=body))
 
 
 @leads.post("/review/items", summary="Open the items behind a figure")
 def open_coded_items(sample: PathId, body: ItemsRequest, call: Call) -> CodedItems:
     """Only items on which no answer is due are shown, and their answers are frozen from then on."""
-    with call.write() as (tx, project):
-        return coded_items.open_items(tx, project, locked_record(tx, project, sample), body)
+    return _open(call, sample, partial(coded_items.read_items, wanted=body))
 
 
 @leads.put("/adjudications", summary="Adjudicate an item")
 def adjudicate(sample: PathId, body: AdjudicationIn, call: Call) -> ReviewCounts:
     """This feeds the final data set. It never changes the blind statistics."""
     with call.write() as (tx, project):
-        record = locked_record(tx, project, sample)
-        adjudication.adjudicate(tx, project, record, body)
-        return adjudication.count_disagreements(tx, project, record, body.question)
+        adjudication.adjudicate(tx, project, get_sample(tx, project, sample), body)
+    return count_disagreements(sample, call, body.question)

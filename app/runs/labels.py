@@ -8,7 +8,7 @@ from sqlalchemy import delete, select, tuple_
 from sqlalchemy.orm import Session
 
 from app import limits
-from app.db.bulk import CHUNK_ROWS, insert_rows
+from app.db.bulk import CHUNK_ROWS, insert_rows, rows_with
 from app.db.types import to_json
 from app.errors import Conflict, Invalid
 from app.items.batches import Batch
@@ -155,7 +155,7 @@ class _Writer:
         query = select(
             Label.item, Label.question, Label.value, Label.raw, Label.confidence, Label.rationale, Label.batch
         )
-        rows = tx.connection().execute(query.where(Label.run_pk == self.run.pk, Label.item.in_(items)))
+        rows = rows_with(tx, query.where(Label.run_pk == self.run.pk), Label.item, items)
         return {
             (item, question): _Stored(Outcome(value, raw), confidence, rationale, batch == self.batch.number)
             for item, question, value, raw, confidence, rationale, batch in rows

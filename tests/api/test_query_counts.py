@@ -29,7 +29,7 @@ def watched(tmp_path_factory):
         def count(call):
             statements.clear()
             call()
-            return sum(not statement.startswith("BEGIN") for statement in statements)
+            return sum(not statement.startswith(("BEGIN", "SET")) for statement in statements)
 
         yield server, count
         running.should_exit = True

@@ -105,6 +105,19 @@ def test_a_closed_sample_takes_no_answer_and_loses_none_when_reopened(servers, p
     team.check_complete()
 
 
+def test_a_review_shows_the_very_answers_that_it_froze(servers, project):
+    project.draw_from(machine_labels(12), double_coded=0)
+    coder = project.coder()
+    for _ in range(12):
+        served, codes = coder.next(), cycle(CODES)
+        ok(coder.answer(served, next(codes), flagged=True))
+        with meanwhile(lambda served=served, codes=codes: coder.answer(served, next(codes), flagged=True)):
+            reply = servers[1].admin.post(f"{project.path}/samples/s/review/items", json={"view": "noted"})
+        shown = {each["item"]: each["answers"][0]["value"] for each in ok(reply)["items"]}
+        assert served["text"] in shown
+        assert shown == {row["item"]: row["value"] for row in project.stored_answers()}
+
+
 def test_top_ups_during_coding_each_count_once(servers, project):
     project.draw_from(machine_labels(200), size=30, double_coded=15)
     team = Team(project, 8, servers)
