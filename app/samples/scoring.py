@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from app.errors import Invalid
-from app.models import Label, Project, Run, SampleItem
+from app.models import Label, Project, Run, Sample, SampleItem
 from app.projects.codeframes import mapping_between, pick_question, questions_of
 from app.projects.schemas import Question
 from app.runs.service import get_run, labels_of
@@ -19,16 +19,21 @@ from app.wording import quoted
 
 
 @dataclass(frozen=True)
-class Scoring:
-    """Labels and answers in one codeframe version: the later of the run's and the sample's."""
+class Terms:
+    """What is compared, in one codeframe version: the later of the run's and the sample's."""
 
-    record: Record
     run: Run | None
     question: Question
     version: int
+    human_mapping: Mapping[str, str]
+    """What each of the sample's codes is in that version."""
+
+
+@dataclass(frozen=True)
+class Scoring(Terms):
+    record: Record
     machine: Sequence[Value | None] | None
     """For each position, the run's label."""
-    human_mapping: Mapping[str, str]
 
     @cached_property
     def study(self) -> Study:
@@ -61,18 +66,18 @@ class Scoring:
         )
 
 
-def load_scoring(
+def scoring_terms(
     tx: Session,
     project: Project,
-    record: Record,
+    sample: Sample,
     question_id: str | None = None,
     run_id: str | None = None,
     *,
     at_least_version: int = 1,
-) -> Scoring:
+) -> Terms:
     """The question and the run default to the sample's own."""
-    sample = record.sample
-    question_id = pick_question(record.questions, question_id or sample.question).id
+    asked = questions_of(tx, project, sample.codeframe_version)
+    question_id = pick_question(asked, question_id or sample.question).id
     run = get_run(tx, project, wanted) if (wanted := run_id or sample.run) else None
     if run and question_id not in questions_of(tx, project, run.codeframe_version):
         if run_id not in (None, sample.run):
@@ -82,10 +87,21 @@ def load_scoring(
         run = None
     version = max(sample.codeframe_version, run.codeframe_version if run else 1, at_least_version)
     human_mapping = mapping_between(tx, project, question_id, sample.codeframe_version, version)
-    machine = _labels(tx, project, record, run, question_id, version) if run else None
-    return Scoring(
-        record, run, questions_of(tx, project, version)[question_id], version, machine, human_mapping
-    )
+    return Terms(run, questions_of(tx, project, version)[question_id], version, human_mapping)
+
+
+def load_scoring(
+    tx: Session,
+    project: Project,
+    record: Record,
+    question_id: str | None = None,
+    run_id: str | None = None,
+    *,
+    at_least_version: int = 1,
+) -> Scoring:
+    terms = scoring_terms(tx, project, record.sample, question_id, run_id, at_least_version=at_least_version)
+    machine = _labels(tx, project, record, terms.run, terms.question.id, terms.version) if terms.run else None
+    return Scoring(**vars(terms), record=record, machine=machine)
 
 
 def load_pair(
