@@ -15,32 +15,39 @@ from tests.support.server import Server
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 STATIC = CHECKOUT / "app" / "web" / "static"
+PIP = (sys.executable, "-m", "pip", "--quiet")
 
 
-def pip(*arguments, environment=None):
-    target = ["--python", environment] if environment else []
-    subprocess.run([sys.executable, "-m", "pip", "--quiet", *target, *arguments], check=True)
+def run(*command):
+    subprocess.run(command, check=True)
+
+
+@pytest.fixture(scope="module")
+def uv(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("uv")
+    run(*PIP, "install", "--target", folder, "uv")
+    return folder / "bin" / "uv", "--quiet"
 
 
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
     return folder
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def blindpair(request, environment, tmp_path_factory):
-    """The installed command. Its environment has only what the package itself asks for."""
-    source = f"git+{CHECKOUT.as_uri()}"
-    if request.param == "wheel":
+@pytest.fixture(scope="module", params=["git URL with uv", "wheel with pip"])
+def blindpair(request, uv, environment, tmp_path_factory):
+    """The installed command, with only the libraries that it asks for. uv fetches them for both."""
+    pins = ("--constraint", CHECKOUT / "requirements.txt")
+    if request.param == "git URL with uv":
+        run(*uv, "pip", "install", "--python", environment, *pins, f"git+{CHECKOUT.as_uri()}")
+    else:
         wheels = tmp_path_factory.mktemp("wheels")
-        pip("wheel", "--no-deps", "--wheel-dir", wheels, CHECKOUT)
-        (source,) = wheels.iterdir()
-    pins = CHECKOUT / "requirements.txt"
-    pip("install", "--no-compile", "--constraint", pins, source, environment=environment)
+        run(*uv, "build", "--wheel", "--python", environment, "--out-dir", wheels, CHECKOUT)
+        run(*PIP, "--python", environment, "install", "--no-compile", *pins, *wheels.glob("*.whl"))
     yield str(environment / "bin" / "blindpair")
-    pip("uninstall", "--yes", "blindpair", environment=environment)
+    run(*uv, "pip", "uninstall", "--python", environment, "blindpair")
 
 
 @pytest.fixture(autouse=True)
