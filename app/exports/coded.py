@@ -1,39 +1,34 @@
 """The final data set: every item with its best code, and where that came from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
-from sqlalchemy import select
+from pydantic_core import from_json
+from sqlalchemy import SQLColumnExpression, select
 from sqlalchemy.orm import Session
 
-from app.db.bulk import CHUNK_ROWS
-from app.db.database import Database
 from app.db.types import to_json
 from app.errors import Invalid
-from app.exports.decisions import Decision, human_decisions
+from app.exports.decisions import Decision, Decisions
 from app.exports.schemas import CodedQuery, Export
-from app.models import Item, Label, Project, Run, Sample
-from app.projects.codeframes import mapping_between, questions_of
+from app.exports.snapshot import CACHED_VALUES, Chunk, Snapshot
+from app.models import Item, Project, Run, Sample
 from app.projects.schemas import Question
-from app.projects.service import load_project
-from app.runs.service import get_run, labels_of, list_runs
-from app.samples.record import load_record
+from app.runs.service import get_run, list_runs
 from app.samples.service import get_sample, list_samples
-from app.samples.values import label_reader
-from app.stats import study
-from app.tabular.fields import Field, Value, with_distinct_names
+from app.tabular.fields import Field, Part, Rows, with_distinct_names
 from app.tabular.multicode import Layout, layout_cells, layout_fields
 from app.wording import quoted
 
 
 @dataclass(frozen=True)
-class _Coding:
+class _Columns:
     """How one question's columns are filled."""
 
     question: Question
-    decisions: Mapping[int, Decision]
-    read_label: Callable[[str | None], study.Value]
     names: Mapping[str, str]
     """How each code is written."""
     layout: Layout
@@ -48,40 +43,41 @@ class _Coding:
         return [Field(name, codes=codes), Field(f"{name}_source")]
 
     @cached_property
-    def cells(self) -> Callable[[study.Value | None, str | None], list[Value]]:
-        """A data set repeats a few values many times, so each is laid out once."""
-        return lru_cache(maxsize=4096)(self._cells)
+    def cells(self) -> Callable[[Decision], Part]:
+        return lru_cache(CACHED_VALUES)(self._cells)
 
-    def _cells(self, value: study.Value | None, source: str | None) -> list[Value]:
+    def _cells(self, decision: Decision) -> Part:
+        value, source = decision
         if self.question.kind != "multiple":
-            return [self.names[value] if isinstance(value, str) else None, source]
-        chosen = (
-            [self.names[code] for code in self.question.in_order(value)]
-            if isinstance(value, frozenset)
-            else None
-        )
-        return [*layout_cells(chosen, self.names.values(), self.layout, self.mentions), source]
+            return self.names[value] if isinstance(value, str) else None, source
+        chosen = None
+        if isinstance(value, frozenset):
+            chosen = [self.names[code] for code in self.question.in_order(value)]
+        return *layout_cells(chosen, self.names.values(), self.layout, self.mentions), source
 
 
-def export_coded(db: Database, tx: Session, project: Project, wanted: CodedQuery) -> Export:
-    """The human answers are read now. Items and labels are read a chunk at a time, as they are sent."""
+def export_coded(snapshot: Snapshot, wanted: CodedQuery) -> Export:
+    tx, project = snapshot.tx, snapshot.project
     samples = [get_sample(tx, project, wanted.sample)] if wanted.sample else list_samples(tx, project)
     run = _choose_run(tx, project, samples, wanted.run)
-    versions = [sample.codeframe_version for sample in samples] + ([run.codeframe_version] if run else [])
-    version = max(versions, default=project.codeframe_version)
-    records = [load_record(tx, project, sample) for sample in samples]
-    codings = [
-        _coding(
-            tx, project, run, question, version, human_decisions(tx, project, records, name, version), wanted
-        )
-        for name, question in questions_of(tx, project, version).items()
+    decisions = Decisions(snapshot, run, samples)
+    most_codes = _most_codes(decisions) if wanted.layout == "mentions" else Counter[str]()
+    questions = [
+        _Columns(question, _code_names(question, wanted), wanted.layout, most_codes[question.id] or 1)
+        for question in decisions.questions.values()
     ]
     own = [Field("id"), *([Field("text")] if wanted.texts else [])]
-    coded = with_distinct_names([field for coding in codings for field in coding.fields], own)
+    coded = with_distinct_names([field for columns in questions for field in columns.fields], own)
     extras = list(dict.fromkeys([*project.context_columns, *project.meta_columns])) if wanted.texts else []
     fields = [*own, *with_distinct_names(list(map(Field, extras)), [*own, *coded]), *coded]
-    name = "-".join([project.id, *([run.id] if run else []), "coded"])
-    return Export(name, fields, _rows(db, project, run, codings, extras if wanted.texts else None))
+
+    def rows() -> Rows:
+        chunks = _items(snapshot, extras) if wanted.texts else _ids(snapshot)
+        for items, decided in zip(chunks, decisions.chunks(), strict=True):
+            codes = [map(columns.cells, decided[columns.question.id]) for columns in questions]
+            yield from zip(items, *codes, strict=True)
+
+    return Export("-".join([project.id, *([run.id] if run else []), "coded"]), fields, rows())
 
 
 def _choose_run(tx: Session, project: Project, samples: Sequence[Sample], name: str | None) -> Run | None:
@@ -95,77 +91,46 @@ def _choose_run(tx: Session, project: Project, samples: Sequence[Sample], name: 
     return runs[0] if runs else None
 
 
-def _coding(
-    tx: Session,
-    project: Project,
-    run: Run | None,
-    question: Question,
-    version: int,
-    decisions: Mapping[int, Decision],
-    wanted: CodedQuery,
-) -> _Coding:
-    values = {value for value, _ in decisions.values()}
-    read = label_reader({})
-    if run and question.id in questions_of(tx, project, run.codeframe_version):
-        read = label_reader(mapping_between(tx, project, question.id, run.codeframe_version, version))
-        if question.kind == "multiple" and wanted.layout == "mentions":
-            used = (
-                select(Label.value).where(labels_of(project, run), Label.question == question.id).distinct()
-            )
-            values.update(map(read, tx.scalars(used)))
-    mentions = max([1, *(len(value) for value in values if isinstance(value, frozenset))])
+def _most_codes(decisions: Decisions) -> Counter[str]:
+    """By question, the most codes that any item has."""
+    most: Counter[str] = Counter()
+    for chunk in decisions.chunks():
+        for question, decided in chunk.items():
+            sizes = [len(value) for value, _ in set(decided) if isinstance(value, frozenset)]
+            most[question] = max([most[question], *sizes])
+    return most
+
+
+def _code_names(question: Question, wanted: CodedQuery) -> dict[str, str]:
     labels = {code.id: code.label for code in question.codes}
     # Two codes that share a label would become one, and SPSS keeps the labels beside the ids anyway.
-    by_label = (
-        wanted.values == "labels" and wanted.format != "sav" and len(set(labels.values())) == len(labels)
-    )
-    return _Coding(
-        question, decisions, read, labels if by_label else {c: c for c in labels}, wanted.layout, mentions
-    )
+    if wanted.values == "labels" and wanted.format != "sav" and len(set(labels.values())) == len(labels):
+        return labels
+    return {code: code for code in labels}
 
 
-def _rows(
-    db: Database, project: Project, run: Run | None, codings: Sequence[_Coding], extras: Sequence[str] | None
-) -> Iterator[list[Value]]:
-    """`extras` are the context and meta columns, or None for a data set of ids and codes alone."""
-    columns = (
-        [Item.id] if extras is None else [Item.id, Item.text, *([Item.context, Item.meta] if extras else [])]
-    )
-    for start in range(0, project.item_count, CHUNK_ROWS):
-        end = min(start + CHUNK_ROWS, project.item_count) - 1
-        query = select(*columns).where(Item.project_pk == project.pk, Item.number.between(start, end))
-        # No transaction stays open while a slow client reads.
-        with db.read() as tx:
-            items = tx.connection().execute(query.order_by(Item.number)).all()
-            labels = _labels(tx, project, run, start, end) if run else {}
-            # A project that is deleted meanwhile must break the download, not shorten it.
-            load_project(tx, project.pk)
-        for number, item in enumerate(items, start):
-            row: list[Value] = list(item[:2])
-            if extras:
-                row += [_plain(item[2].get(name, item[3].get(name))) for name in extras]
-            for coding in codings:
-                if decision := coding.decisions.get(number):
-                    row += coding.cells(*decision)
-                elif label := labels.get((number, coding.question.id)):
-                    row += coding.cells(coding.read_label(label[0]), label[1])
-                else:
-                    row += coding.cells(None, None)
-            yield row
+def _ids(snapshot: Snapshot) -> Iterator[Iterator[Part]]:
+    return (((item,) for _, item in rows) for rows in _item_chunks(snapshot, Item.id))
 
 
-def _labels(
-    tx: Session, project: Project, run: Run, start: int, end: int
-) -> dict[tuple[int, str], tuple[str | None, str]]:
-    """By item and question, the stored value and its source."""
-    query = select(Label.item, Label.question, Label.value, Label.raw.is_(None)).where(
-        labels_of(project, run), Label.item.between(start, end)
-    )
-    return {
-        (item, question): (value, "machine" if value else "failed" if said_nothing else "invalid")
-        for item, question, value, said_nothing in tx.connection().execute(query).all()
-    }
+def _items(snapshot: Snapshot, extras: Sequence[str]) -> Iterator[Iterator[Part]]:
+    """Each item's id and text, and its context or meta under each of the `extras`."""
+    for rows in _item_chunks(snapshot, Item.id, Item.text, Item.context, Item.meta):
+        _, ids, texts, contexts, metas = zip(*rows, strict=True)
+        found = [meta | context for meta, context in zip(_parsed(metas), _parsed(contexts), strict=True)]
+        columns = [[_as_cell(each.get(name)) for each in found] for name in extras]
+        yield zip(ids, map(bytes.decode, texts), *columns, strict=True)
 
 
-def _plain(value: object) -> str | None:
+def _item_chunks(snapshot: Snapshot, *columns: SQLColumnExpression[Any]) -> Iterator[Chunk]:
+    query = select(Item.number, *columns).filter_by(project_pk=snapshot.project.pk).order_by(Item.number)
+    return snapshot.chunks(query, snapshot.project.item_count)
+
+
+def _parsed(objects: Sequence[str]) -> Any:
+    """One call for all is several times quicker than one for each."""
+    return from_json(f"[{','.join(objects)}]")
+
+
+def _as_cell(value: object) -> str | None:
     return value if value is None or isinstance(value, str) else to_json(value)

@@ -5,19 +5,19 @@ from sqlalchemy.orm import Session
 from app.exports.schemas import Export
 from app.models import Project
 from app.projects.codeframes import questions_of
-from app.tabular.fields import Field, Value
+from app.tabular.fields import Field, Rows
 from app.tabular.multicode import join_examples
 
 _TEXTS = ("question", "prompt", "kind", "code", "label", "definition", "examples", "net")
 
 
 def export_codeframe(tx: Session, project: Project, version: int | None) -> Export:
-    rows: list[list[Value]] = [
-        [
-            *(question.id, question.prompt, question.kind),
-            *(code.id, code.label, code.definition, join_examples(code.examples), code.parent),
-            int(code.exclusive),
-        ]
+    rows: Rows = [
+        (
+            (question.id, question.prompt, question.kind),
+            (code.id, code.label, code.definition, join_examples(code.examples)),
+            (code.parent, int(code.exclusive)),
+        )
         for question in questions_of(tx, project, version).values()
         for code in question.codes
     ]

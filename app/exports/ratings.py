@@ -1,26 +1,27 @@
 """Every raw rating of a sample, with the weights that its figures use."""
 
-from collections import defaultdict
+import marshal
+import tempfile
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.exports.rated_items import RatedItem, RatedItems
 from app.exports.schemas import Export, RatingsQuery
-from app.models import IS_LATEST_ANSWER, Answer, Item, Label, Project, Sample, SampleItem
-from app.runs.service import labels_of
-from app.samples.record import Record, Response, load_record
-from app.samples.scoring import Scoring, load_scoring
-from app.samples.values import to_value
-from app.stats import sample as figures
-from app.stats import study
-from app.stats.weights import Weights
-from app.tabular.fields import Field, Value, with_distinct_names
+from app.exports.snapshot import Snapshot
+from app.exports.weights import Standing, Weights, weigh
+from app.models import Answer, Member, Sample, Stratum
+from app.projects.codeframes import questions_of
+from app.projects.schemas import Question
+from app.samples.scoring import scoring_terms
+from app.samples.values import SCALES
+from app.tabular.fields import Field, Part, Rows, with_distinct_names
 from app.tabular.multicode import join_codes
-
-INVALID_CELL = "(invalid)"
+from app.tabular.ratings import INVALID_CELL
 
 _DESIGN = [
     Field("stratum"),
@@ -37,161 +38,91 @@ _DETAIL = [
 ]
 
 
-@dataclass(frozen=True)
-class _Question:
-    """One question's ratings, by position in the sample."""
-
-    scoring: Scoring
-    weight: Sequence[float | None]
-    double_coded_weight: Sequence[float | None]
-    said: Mapping[int, tuple[float | None, str | None]]
-    """By item number, the run's confidence and what it said outside the codeframe."""
-
-    def cell(self, value: study.Value | None) -> str | None:
-        if isinstance(value, frozenset):
-            return join_codes(self.scoring.question.in_order(value))
-        return INVALID_CELL if value is study.INVALID else value
-
-    def label(self, position: int) -> str | None:
-        return self.cell(self.scoring.machine[position]) if self.scoring.machine else None
-
-    def answer(self, response: Response) -> str | None:
-        choice = response.given.get(self.scoring.question.id)
-        return None if choice is None else self.cell(to_value(choice, self.scoring.human_mapping))
-
-    def designs(self) -> Iterator[list[Value]]:
-        record, scale = self.scoring.record, self.scoring.study.scale
-        order = join_codes(list(self.scoring.question.order)) if scale == "ordinal" else None
-        drawn = np.bincount(record.stratum).tolist()
-        for number, weight, doubled in zip(
-            record.stratum, self.weight, self.double_coded_weight, strict=True
-        ):
-            stratum = record.strata[number]
-            chance = drawn[number] / stratum.population
-            yield [stratum.id, stratum.population, chance, weight, stratum.pool, doubled, scale, order]
+class _Design(NamedTuple):
+    cells: Part
+    answer_weight: float | None
 
 
-@dataclass(frozen=True)
-class _Ratings:
-    record: Record
-    questions: Sequence[_Question]
-    ids: Sequence[str]
-    """For each position, the item's id."""
-    responses: Mapping[int, Sequence[Response]]
-    notes: Mapping[tuple[int, int], str | None]
-    """By position and coder."""
-    machine: str | None
-    """The run's name as a rater."""
-
-    def long_rows(self) -> Iterator[list[Value]]:
-        for question in self.questions:
-            for position, design in enumerate(question.designs()):
-                start = [self.ids[position], question.scoring.question.id]
-                for rating, detail in self._on_item(question, position):
-                    yield [*start, *rating, *design, *detail]
-
-    def _on_item(self, question: _Question, position: int) -> Iterator[tuple[list[Value], list[Value]]]:
-        if (label := question.label(position)) is not None:
-            confidence, raw = question.said.get(self.record.items[position], (None, None))
-            status = "valid" if label != INVALID_CELL else "failed" if raw is None else "invalid"
-            yield [self.machine, "machine", label], [status, None, confidence, None, None, None, raw]
-        answers = [(response, question.answer(response)) for response in self.responses.get(position, ())]
-        weight, count = question.weight[position], sum(answer is not None for _, answer in answers)
-        for response, answer in answers:
-            share = weight / count if weight and answer is not None else None
-            note = self.notes.get((position, response.coder_pk))
-            status = "skipped" if answer is None else "valid"
-            yield (
-                [self.record.members[response.coder_pk].id, "human", answer],
-                [status, share, None, response.seconds, int(response.flagged), note, None],
-            )
-
-    def wide_rows(self, coders: Sequence[int]) -> Iterator[list[Value]]:
-        for question in self.questions:
-            for position, design in enumerate(question.designs()):
-                answers = {each.coder_pk: question.answer(each) for each in self.responses.get(position, ())}
-                label = [question.label(position)] if self.machine else []
-                yield [
-                    self.ids[position],
-                    question.scoring.question.id,
-                    *label,
-                    *map(answers.get, coders),
-                    *design,
-                ]
-
-
-def export_ratings(tx: Session, project: Project, sample: Sample, wanted: RatingsQuery) -> Export:
-    """Everything is read here, so that the rows come from one snapshot however slowly they are sent."""
-    record = load_record(tx, project, sample)
+def export_ratings(snapshot: Snapshot, sample: Sample, wanted: RatingsQuery) -> Export:
+    tx, project = snapshot.tx, snapshot.project
+    asked = [wanted.question] if wanted.question else questions_of(tx, project, sample.codeframe_version)
     questions = [
-        _load_question(tx, project, load_scoring(tx, project, record, name, wanted.run))
-        for name in ([wanted.question] if wanted.question else record.questions)
+        RatedItems(snapshot, sample, scoring_terms(tx, project, sample, q, wanted.run)) for q in asked
     ]
-    responses = defaultdict(list)
-    for response in record.current:
-        responses[response.position].append(response)
-    coders = sorted({response.coder_pk for response in record.current}, key=lambda pk: record.members[pk].id)
-    raters = [record.members[pk].id for pk in coders]
-    run = next((each.scoring.run.id for each in questions if each.scoring.run), None)
-    machine = f"{run} (machine)" if run in raters else run
-    ratings = _Ratings(record, questions, _ids(tx, sample), responses, _notes(tx, sample), machine)
-    codes, start = _value_labels(questions), [Field("item"), Field("question")]
-    name = f"{project.id}-{sample.id}-ratings-{wanted.shape}"
+    strata = tx.scalars(select(Stratum).filter_by(sample_pk=sample.pk).order_by(Stratum.number)).all()
+    coders = _coders(tx, sample)
+    run = next((each.terms.run.id for each in questions if each.terms.run), None)
+    machine = f"{run} (machine)" if run in coders.values() else run
+    codes = _value_labels(questions) if wanted.format == "sav" else {}
+    start = [Field("item"), Field("question")]
     if wanted.shape == "long":
         fields = [*start, Field("rater"), Field("kind"), Field("value", codes=codes), *_DESIGN, *_DETAIL]
-        return Export(name, fields, ratings.long_rows())
-    columns = [Field(rater, codes=codes) for rater in filter(None, [machine, *raters])]
-    fields = [*start, *with_distinct_names(columns, [*start, *_DESIGN]), *_DESIGN]
-    return Export(name, fields, ratings.wide_rows(coders))
+    else:
+        columns = [Field(rater, codes=codes) for rater in filter(None, [machine, *coders.values()])]
+        fields = [*start, *with_distinct_names(columns, [*start, *_DESIGN]), *_DESIGN]
+    shape = _long_rows if wanted.shape == "long" else _wide_rows
+    rows = (shape(each.terms.question.id, _with_designs(each, strata), machine, coders) for each in questions)
+    return Export(f"{project.id}-{sample.id}-ratings-{wanted.shape}", fields, chain.from_iterable(rows))
 
 
-def _load_question(tx: Session, project: Project, scoring: Scoring) -> _Question:
-    sample = figures.Sample.of(scoring.study)
-    weights = sample.machine_human.weights if scoring.run else sample.strata.weights(sample.coded)
-    said = {}
-    if scoring.run:
-        query = select(Label.item, Label.confidence, Label.raw).where(
-            labels_of(project, scoring.run),
-            Label.question == scoring.question.id,
-            Label.item.in_(select(SampleItem.item).filter_by(sample_pk=scoring.record.sample.pk)),
-            Label.confidence.is_not(None) | Label.raw.is_not(None),
-        )
-        said = {item: (confidence, raw) for item, confidence, raw in tx.connection().execute(query)}
-    doubled = sample.strata.pooled_weights(sample.humans.counts > 1)
-    return _Question(scoring, _in_items(weights), _in_items(doubled), said)
+def _long_rows(
+    question: str, items: Iterator[tuple[RatedItem, _Design]], machine: str | None, coders: Mapping[int, str]
+) -> Rows:
+    for (item, _, label, detail, answers, _), (design, answer_weight) in items:
+        if label is not None:
+            status = "valid" if label != INVALID_CELL else "failed" if detail[-1] is None else "invalid"
+            yield (item,), (question, machine, "machine", label), design, (status, None), detail
+        for coder, (answer, detail) in answers.items():
+            outcome = ("skipped", None) if answer is None else ("valid", answer_weight)
+            yield (item,), (question, coders[coder], "human", answer), design, outcome, detail
 
 
-def _in_items(weights: Weights) -> list[float | None]:
-    """How many of the population's items each one stands for. None where the figure does not use it."""
-    covered = weights.population[weights.group_sizes > 0].sum()
-    return [weight or None for weight in np.round(weights.shares * covered, 10).tolist()]
+def _wide_rows(
+    question: str, items: Iterator[tuple[RatedItem, _Design]], machine: str | None, coders: Mapping[int, str]
+) -> Rows:
+    for (item, _, label, _, answers, _), (design, _) in items:
+        given = [answers[coder][0] if coder in answers else None for coder in coders]
+        yield (item,), (question, label, *given) if machine else (question, *given), design
 
 
-def _value_labels(questions: Sequence[_Question]) -> dict[str, str]:
+def _with_designs(rated: RatedItems, strata: Sequence[Stratum]) -> Iterator[tuple[RatedItem, _Design]]:
+    """No weight is known until every item is counted, so they wait on disk: quicker than a second query."""
+    counts: Counter[Standing] = Counter()
+    sizes, no_run = [], rated.terms.run is None
+    with tempfile.TemporaryFile() as waiting:
+        for items in rated.chunks():
+            standings = [(stratum, no_run or label is not None, n) for _, stratum, label, _, _, n in items]
+            counts.update(standings)
+            sizes.append(waiting.write(marshal.dumps((items, standings))))
+        designs = {
+            standing: _design(rated.terms.question, strata[standing[0]], weights, standing[2])
+            for standing, weights in weigh(strata, counts).items()
+        }
+        waiting.seek(0)
+        for size in sizes:
+            items, standings = marshal.loads(waiting.read(size))
+            yield from zip(items, map(designs.__getitem__, standings), strict=True)
+
+
+def _design(question: Question, stratum: Stratum, weights: Weights, answers: int) -> _Design:
+    chance, weight, double_coded_weight = weights
+    scale = SCALES[question.kind]
+    order = join_codes(list(question.order)) if scale == "ordinal" else None
+    cells = stratum.id, stratum.population, chance, weight, stratum.pool, double_coded_weight, scale, order
+    return _Design(cells, weight / answers if weight else None)
+
+
+def _coders(tx: Session, sample: Sample) -> dict[int, str]:
+    """The id of each coder who has responded, by key and in order of id."""
+    responded = select(Answer.coder_pk).filter_by(sample_pk=sample.pk)
+    members = tx.scalars(select(Member).where(Member.pk.in_(responded)))
+    return {member.pk: member.id for member in sorted(members, key=lambda member: member.id)}
+
+
+def _value_labels(questions: Sequence[RatedItems]) -> dict[str, str]:
     """A column can carry value labels only if it holds single codes of one codeframe."""
-    question = questions[0].scoring.question
-    if len(questions) > 1 or question.kind == "multiple":
+    rated, *others = questions
+    if others or rated.terms.question.kind == "multiple":
         return {}
-    invalid = study.INVALID in (questions[0].scoring.machine or ())
-    return {code.id: code.label for code in question.codes} | (
-        {INVALID_CELL: INVALID_CELL} if invalid else {}
-    )
-
-
-def _ids(tx: Session, sample: Sample) -> Sequence[str]:
-    query = (
-        select(Item.id)
-        .join_from(
-            SampleItem, Item, (Item.project_pk == sample.project_pk) & (Item.number == SampleItem.item)
-        )
-        .where(SampleItem.sample_pk == sample.pk)
-        .order_by(SampleItem.position)
-    )
-    return tx.connection().scalars(query).all()
-
-
-def _notes(tx: Session, sample: Sample) -> dict[tuple[int, int], str | None]:
-    query = select(Answer.position, Answer.coder_pk, Answer.note).where(
-        Answer.sample_pk == sample.pk, Answer.note.is_not(None), IS_LATEST_ANSWER
-    )
-    return {(position, coder): note for position, coder, note in tx.connection().execute(query)}
+    labels = {code.id: code.label for code in rated.terms.question.codes}
+    return labels | {INVALID_CELL: INVALID_CELL} if rated.has_invalid_labels() else labels

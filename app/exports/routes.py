@@ -1,15 +1,18 @@
+import os
 import re
-from itertools import chain
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import IO, Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Query
 from fastapi.responses import StreamingResponse
 
+from app import limits
 from app.api.routing import PROJECT, Call, Context, PathId, for_leads, for_leads_and_submitters
 from app.audit import service as audit
 from app.exports import coded, codeframe, ratings
 from app.exports.schemas import CodedQuery, CodeframeQuery, Export, RatingsQuery
+from app.exports.snapshot import snapshot_of
 from app.samples.service import get_sample
 from app.tabular.writing import MEDIA_TYPES, Format, write_table
 
@@ -29,15 +32,21 @@ _FILE: dict[str, Any] = {
 
 
 def _download(export: Export, format: Format) -> StreamingResponse:
-    chunks = write_table(export.fields, export.rows, format)
-    # What a format cannot hold is found by its first chunk, while an error can still be sent.
-    first = next(chunks, b"")
+    """The file is finished first: it shows one moment, and a slow client holds no transaction open."""
+    file = write_table(export.fields, export.rows, format)
     name = f"{export.name}.{format}"
     plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-    return StreamingResponse(
-        chain([first], chunks), media_type=MEDIA_TYPES[format], headers={"Content-Disposition": disposition}
-    )
+    headers = {
+        "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}",
+        "Content-Length": str(os.fstat(file.fileno()).st_size),
+    }
+    return StreamingResponse(_chunks(file), media_type=MEDIA_TYPES[format], headers=headers)
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(limits.MEGABYTE):
+            yield chunk
 
 
 def _revealed(call: Context, response: StreamingResponse, what: str, sample: str | None) -> StreamingResponse:
@@ -49,22 +58,22 @@ def _revealed(call: Context, response: StreamingResponse, what: str, sample: str
 @leads.get("/samples/{sample}/exports/ratings", summary="Export a sample's ratings and weights", **_FILE)
 def export_ratings(sample: PathId, query: Annotated[RatingsQuery, Query()], call: Call) -> StreamingResponse:
     """Logged as a reveal."""
-    with call.read() as (tx, project):
-        export = ratings.export_ratings(tx, project, get_sample(tx, project, sample), query)
-    return _revealed(call, _download(export, query.format), "ratings export", sample)
+    with call.read() as (tx, project), snapshot_of(tx, project) as snapshot:
+        export = ratings.export_ratings(snapshot, get_sample(tx, project, sample), query)
+        response = _download(export, query.format)
+    return _revealed(call, response, "ratings export", sample)
 
 
 @leads.get("/exports/coded", summary="Export every item with its final code and that code's source", **_FILE)
 def export_coded(query: Annotated[CodedQuery, Query()], call: Call) -> StreamingResponse:
     """The adjudicated code where there is one, else the humans', else the machine's. Logged as a reveal."""
-    with call.read() as (tx, project):
-        export = coded.export_coded(call.db, tx, project, query)
+    with call.read() as (tx, project), snapshot_of(tx, project) as snapshot:
+        response = _download(coded.export_coded(snapshot, query), query.format)
     # It shows the labels of every sample's items, whichever sample's answers it holds.
-    return _revealed(call, _download(export, query.format), "coded export", None)
+    return _revealed(call, response, "coded export", None)
 
 
 @readers.get("/exports/codeframe", summary="Export the codeframe", **_FILE)
 def export_codeframe(query: Annotated[CodeframeQuery, Query()], call: Call) -> StreamingResponse:
     with call.read() as (tx, project):
-        export = codeframe.export_codeframe(tx, project, query.version)
-    return _download(export, query.format)
+        return _download(codeframe.export_codeframe(tx, project, query.version), query.format)

@@ -1,11 +1,11 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field as Constraints
 
 from app.fields import Body, Id, PlainId
-from app.tabular.fields import Field, Value
+from app.tabular.fields import Field, Rows
 from app.tabular.multicode import Layout
 from app.tabular.writing import Format
 
@@ -46,4 +46,5 @@ class CodedQuery(ExportQuery):
 class Export:
     name: str
     fields: Sequence[Field]
-    rows: Iterable[Sequence[Value]]
+    rows: Rows
+    """Read from the database as they are taken, so within the transaction that made the export."""

@@ -4,6 +4,8 @@ import datetime
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 _LARGEST_WHOLE_FLOAT = 1e21
 
@@ -51,6 +53,12 @@ def is_missing(cell: str) -> bool:
 def guard(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run. A number such as -9 is safe as it is."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def guard_all(texts: Sequence[Any]) -> Sequence[Any]:
+    """Guard a column of texts and Nones. Few need it, and they are found without a loop in Python."""
+    guarded = {text: guard(text) for text in filter(_FORMULA.match, filter(None, texts))}
+    return list(map(guarded.get, texts, texts)) if guarded else texts
 
 
 def unguard(text: str) -> str:

@@ -1,7 +1,8 @@
-"""The columns of a file that is to be written."""
+"""The columns and rows of a file that is to be written."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from app.tabular.errors import FileError
 from app.tabular.headers import named_apart
@@ -9,6 +10,10 @@ from app.tabular.table import Column
 from app.wording import quoted
 
 Value = str | int | float | None
+Part = tuple[Value, ...]
+"""Cells that stand side by side. A part that many rows have in common is encoded only once."""
+Rows = Iterable[Sequence[Part]]
+"""Every row is divided into parts at the same columns."""
 
 
 @dataclass(frozen=True)
@@ -25,15 +30,12 @@ def with_distinct_names(fields: Sequence[Field], others: Sequence[Field]) -> lis
     return [replace(each, name=column.name) for each, column in zip(fields, columns, strict=True)]
 
 
-def check_lengths(
-    fields: Sequence[Field],
-    rows: Iterable[Sequence[Value]],
-    size: Callable[[str], int],
-    most: int,
-    program: str,
-) -> Iterator[Sequence[Value]]:
-    """Pass the rows on, but stop at a text that the program would cut short."""
-    for row in rows:
+def cells_that_fit(
+    fields: Sequence[Field], rows: Rows, size: Callable[[str], int], most: int, program: str
+) -> Iterator[list[Value]]:
+    """Each row's cells, but stop at a text that the program would cut short."""
+    for parts in rows:
+        row = list(chain.from_iterable(parts))
         for column, value in zip(fields, row, strict=True):
             if isinstance(value, str) and size(value) > most:
                 raise FileError(

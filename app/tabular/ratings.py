@@ -8,6 +8,9 @@ from app.tabular.answer_columns import AnswerColumns, Said
 from app.tabular.errors import FileError
 from app.tabular.table import OnProblem, Table
 
+INVALID_CELL = "(invalid)"
+"""How an export writes a label that is outside the codeframe, or a failed call."""
+
 
 class Slot(NamedTuple):
     """Where a row holds one rating. The question and rater are these, unless a column gives them."""

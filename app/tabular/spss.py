@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from app.tabular.cells import as_text
 from app.tabular.errors import FileError, FileLimitError
-from app.tabular.fields import Field, Value, check_lengths
+from app.tabular.fields import Field, Rows, Value, cells_that_fit
 from app.tabular.headers import named_apart
 from app.tabular.limits import MAX_CELLS_IN_MEMORY
 from app.tabular.table import Column, Row, Table
@@ -69,11 +70,12 @@ def _shown_labels(labels: Mapping[Any, str]) -> Mapping[Any, str]:
     return labels if len(set(labels.values())) == len(labels) else {}
 
 
-def write_sav(path: Path, fields: Sequence[Field], rows: Iterable[Sequence[Value]]) -> None:
+def write_sav(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> None:
+    """pyreadstat takes only a whole table, and writes only to a path."""
     library = _library()
     import pandas
 
-    checked = check_lengths(fields, rows, lambda text: len(text.encode()), _MAX_STRING_BYTES, "SPSS")
+    checked = cells_that_fit(fields, rows, lambda text: len(text.encode()), _MAX_STRING_BYTES, "SPSS")
     columns = list(zip(*checked, strict=True)) or [() for _ in fields]
     variables, value_labels = {}, {}
     names = _variable_names([field.name for field in fields])
@@ -88,16 +90,19 @@ def write_sav(path: Path, fields: Sequence[Field], rows: Iterable[Sequence[Value
             # An SPSS string ends at its first NUL.
             texts = [as_text(value).replace("\0", "\ufffd") for value in values]
             variables[name] = pandas.Series(texts, dtype=object)
-    try:
-        library.write_sav(
-            pandas.DataFrame(variables),
-            path,
-            column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
-            variable_value_labels=value_labels,
-            row_compress=True,
-        )
-    except (library.ReadstatError, library.PyreadstatError) as error:
-        raise FileError(f"SPSS cannot hold {quoted(names)} ({error}). Export CSV instead.") from None
+    with tempfile.TemporaryDirectory(prefix="blindpair-") as folder:
+        path = Path(folder, "export.sav")
+        try:
+            library.write_sav(
+                pandas.DataFrame(variables),
+                path,
+                column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
+                variable_value_labels=value_labels,
+                row_compress=True,
+            )
+        except (library.ReadstatError, library.PyreadstatError) as error:
+            raise FileError(f"SPSS cannot hold {quoted(names)} ({error}). Export CSV instead.") from None
+        file.write(path.read_bytes())
 
 
 def _code_numbers(codes: list[str]) -> dict[Value, int]:

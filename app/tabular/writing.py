@@ -1,23 +1,23 @@
-"""Rows as a file, a chunk at a time."""
+"""Rows as a file, in constant memory but for SPSS."""
 
+import codecs
 import csv
-import io
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
-from typing import Literal
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain, count, repeat
+from types import SimpleNamespace
+from typing import IO, Literal
 
-from more_itertools import chunked
+from more_itertools import chunked, split_into
 from pydantic_core import to_json
 
-from app.tabular.cells import guard
+from app.tabular.cells import guard_all
 from app.tabular.errors import FileError
-from app.tabular.fields import Field, Value, check_lengths
+from app.tabular.fields import Field, Part, Rows, Value, cells_that_fit
 from app.tabular.spss import write_sav
 
 Format = Literal["csv", "xlsx", "jsonl", "sav"]
-Rows = Iterable[Sequence[Value]]
 
 MEDIA_TYPES: dict[Format, str] = {
     "csv": "text/csv; charset=utf-8",
@@ -26,57 +26,77 @@ MEDIA_TYPES: dict[Format, str] = {
     "sav": "application/x-spss-sav",
 }
 _CHUNK_ROWS = 2000
-_CHUNK_BYTES = 1 << 18
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_LENGTH = 32_767
 
 
-def write_table(fields: Sequence[Field], rows: Rows, format: Format) -> Iterator[bytes]:
-    """Yield the file's bytes. Whatever a format cannot hold is refused before the first chunk."""
-    if format == "csv":
-        return _csv(fields, rows)
-    if format == "jsonl":
-        return _json_lines(fields, rows)
-    return _through_file(_write_xlsx if format == "xlsx" else write_sav, fields, rows)
+def write_table(fields: Sequence[Field], rows: Rows, format: Format) -> IO[bytes]:
+    """A temporary file, ready to be read. Closing it removes it."""
+    write = {"csv": _write_csv, "xlsx": _write_xlsx, "jsonl": _write_json_lines, "sav": write_sav}[format]
+    with ExitStack() as unless_written:
+        file = unless_written.enter_context(tempfile.TemporaryFile())
+        write(file, fields, rows)
+        file.seek(0)
+        unless_written.pop_all()
+    return file
 
 
-def _csv(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
-    # Without the byte-order mark, Excel reads UTF-8 as the computer's own legacy encoding.
-    mark = "\ufeff"
-    for chunk in chunked(chain([[field.name for field in fields]], rows), _CHUNK_ROWS):
-        buffer = io.StringIO()
-        csv.writer(buffer).writerows(
-            [guard(value) if isinstance(value, str) else value for value in row] for row in chunk
-        )
-        yield (mark + buffer.getvalue()).encode()
-        mark = ""
-
-
-def _json_lines(fields: Sequence[Field], rows: Rows) -> Iterator[bytes]:
-    names = [field.name for field in fields]
+def _lines(
+    fields: Sequence[Field], rows: Rows, encode: Callable[[Sequence[Field], Collection[Part]], list[bytes]]
+) -> Iterator[Iterator[bytes]]:
+    """A chunk at a time, each row's encoded parts with commas between them."""
     for chunk in chunked(rows, _CHUNK_ROWS):
-        yield b"".join(to_json(dict(zip(names, row, strict=True))) + b"\n" for row in chunk)
+        columns = []
+        for own, parts in zip(split_into(fields, map(len, chunk[0])), zip(*chunk, strict=True), strict=True):
+            # Hashing a part is most of this work, so it is done once: to find the first row that has it.
+            first_row: dict[Part, int] = {}
+            same_as = list(map(first_row.setdefault, parts, count()))
+            encoded = dict(zip(first_row.values(), encode(own, first_row.keys()), strict=True))
+            columns.append(map(encoded.__getitem__, same_as))
+        yield map(b",".join, zip(*columns, strict=True))
 
 
-def _through_file(
-    write: Callable[[Path, Sequence[Field], Rows], None], fields: Sequence[Field], rows: Rows
-) -> Iterator[bytes]:
-    with tempfile.TemporaryDirectory(prefix="blindpair-") as folder:
-        path = Path(folder, "export")
-        write(path, fields, rows)
-        with path.open("rb") as file:
-            while chunk := file.read(_CHUNK_BYTES):
-                yield chunk
+def _write_csv(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> None:
+    header = _as_csv([Field(field.name) for field in fields], [tuple(field.name for field in fields)])
+    # Without the byte-order mark, Excel reads UTF-8 as the computer's own legacy encoding.
+    file.write(codecs.BOM_UTF8 + header[0] + b"\r\n")
+    for lines in _lines(fields, rows, _as_csv):
+        file.write(b"\r\n".join(lines) + b"\r\n")
 
 
-def _write_xlsx(path: Path, fields: Sequence[Field], rows: Rows) -> None:
+def _as_csv(fields: Sequence[Field], parts: Collection[Part]) -> list[bytes]:
+    columns = [
+        cells if field.numeric else guard_all(cells)
+        for field, cells in zip(fields, zip(*parts, strict=True), strict=True)
+    ]
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(zip(*columns, strict=True))
+    return [line.removesuffix("\r\n").encode() for line in lines]
+
+
+def _write_json_lines(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> None:
+    for lines in _lines(fields, rows, _as_json_members):
+        file.write(b"{%b}\n" % b"}\n{".join(lines))
+
+
+def _as_json_members(fields: Sequence[Field], parts: Collection[Part]) -> list[bytes]:
+    names = [field.name for field in fields]
+    records = map(dict, map(zip, repeat(names), parts))
+    return [to_json(record)[1:-1] for record in records]
+
+
+def _write_xlsx(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> None:
     import xlsxwriter
 
-    checked = check_lengths(fields, rows, len, _EXCEL_CELL_LENGTH, "Excel")
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as workbook:
+    checked = cells_that_fit(fields, rows, len, _EXCEL_CELL_LENGTH, "Excel")
+    header: list[Value] = [field.name for field in fields]
+    with (
+        tempfile.TemporaryDirectory(prefix="blindpair-") as folder,
+        xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as workbook,
+    ):
         sheet = workbook.add_worksheet("Data")
         sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([[field.name for field in fields]], checked)):
+        for number, row in enumerate(chain([header], checked)):
             if number == _EXCEL_ROWS:
                 raise FileError(f"Excel holds {_EXCEL_ROWS:,} rows at most. Export CSV instead.")
             for column, value in enumerate(row):

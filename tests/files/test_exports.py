@@ -1,6 +1,7 @@
 import io
 import random
 
+import numpy as np
 import openpyxl
 import pyreadstat
 import pytest
@@ -8,12 +9,17 @@ from sklearn.metrics import cohen_kappa_score
 
 from app.agreement.rating_files import read_ratings
 from app.agreement.stateless import ratings_agreement
+from app.db.bulk import CHUNK_ROWS
 from tests.support.files import coded, csv_records, download, records, upload
 from tests.support.project import Project, ok, question, refused
 
 FORMATS = ["csv", "xlsx", "jsonl", "sav"]
 RATINGS = "/samples/s/exports/ratings"
 CODES = ["price", "service", "other"]
+
+
+def lines(header, codes):
+    return "\n".join([header, *map(",".join, codes.items())])
 
 
 def part_coded(server, kind):
@@ -50,6 +56,14 @@ def test_the_long_ratings_reproduce_the_weighted_kappa_in_another_package(study)
         each["id"]: each["size"] / each["population"] for each in ok(study.get("/samples/s"))["strata"]
     }
     assert {row["stratum"]: float(row["inclusion_probability"]) for row in rows} == chances
+
+
+def test_the_double_coded_weights_reproduce_the_humans_agreement(study):
+    rows = [row for row in csv_records(download(study, RATINGS, shape="wide")) if row["double_coded_weight"]]
+    agreed = [len({row[f"coder-{n}"] for n in (1, 2, 3)} - {""}) == 1 for row in rows]
+    share = np.average(agreed, weights=[float(row["double_coded_weight"]) for row in rows])
+    assert share == pytest.approx(study.agreement()["human_human"]["raw_agreement"]["value"])
+    assert share != pytest.approx(np.mean(agreed), abs=0.01)
 
 
 def check_agree_reproduces(project, format, shape):
@@ -102,6 +116,33 @@ def test_the_final_code_is_the_adjudicated_then_the_humans_then_the_machines(pro
         *[("price", "human"), ("price", "majority"), ("service", "disputed")],
         *[("price", "adjudicated"), ("other", "machine"), ("", "")],
     ]
+
+
+def test_only_a_coders_latest_answer_is_exported(project):
+    project.draw_from({"a": "other"}, double_coded=0)
+    coder = project.coder()
+    served = coder.next()
+    ok(coder.answer(served, "price", note="first"))
+    ok(coder.answer(served, "service"))
+    rows = records(download(project, RATINGS))
+    assert [(row["value"], row["note"]) for row in rows] == [("other", ""), ("service", "")]
+    assert coded(project) == {"a": ("service", "human")}
+
+
+def test_answers_stay_with_their_items_across_chunks_and_samples(project):
+    rng = random.Random(2)
+    labels = {f"i{number}": rng.choice(CODES) for number in range(2 * CHUNK_ROWS + 50)}
+    ok(upload(project, "items", lines("id,code", labels), text_column="id", run="run-1", model="m"))
+    expected = {item: (code, "machine") for item, code in labels.items()}
+    for sample, size in (("s", CHUNK_ROWS + 50), ("later", 30)):
+        answers = {item: rng.choice(CODES) for item in rng.sample(list(labels), size)}
+        ok(upload(project, "answers", lines("id,A", answers), sample=sample, run="run-1"))
+        rows = csv_records(download(project, f"/samples/{sample}/exports/ratings", shape="wide"))
+        assert [(row["item"], row["run-1"], row["A"]) for row in rows] == [
+            (item, labels[item], code) for item, code in answers.items()
+        ]
+        expected |= {item: (code, "human") for item, code in answers.items()}
+    assert coded(project) == expected
 
 
 def test_exports_of_labels_are_logged_as_reveals(project):

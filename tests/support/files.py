@@ -6,6 +6,7 @@ import io
 import openpyxl
 
 from app.tabular.reading import read_table
+from app.tabular.writing import write_table
 
 
 def workbook(**sheets):
@@ -18,6 +19,11 @@ def workbook(**sheets):
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def written(fields, rows, format):
+    with write_table(fields, [[tuple(row)] for row in rows], format) as file:
+        return file.read()
 
 
 def send(client, path, content, name="file.csv", **fields):

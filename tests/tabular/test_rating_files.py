@@ -4,7 +4,7 @@ from app.agreement.rating_files import FileOptions, read_ratings
 from app.agreement.stateless import ratings_agreement
 from app.tabular.errors import FileError
 from app.tabular.fields import Field
-from app.tabular.writing import write_table
+from tests.support.files import written
 
 RATINGS = [["x", "x"], ["y", "x"], ["y", None], ["x", "y"]]
 
@@ -69,7 +69,7 @@ def test_an_ordinal_scale_follows_the_given_order():
 def test_spss_value_labels_keep_their_order():
     codes = {"low": "Low", "mid": "Mid", "high": "High"}
     rows = [["low", "mid"], ["high", "high"], ["mid", "low"]]
-    data = b"".join(write_table([Field("A", codes=codes), Field("B", codes=codes)], rows, "sav"))
+    data = written([Field("A", codes=codes), Field("B", codes=codes)], rows, "sav")
     [(_, request)] = read_ratings(data, "ratings.sav", FileOptions(scale="ordinal"))
     assert request.ratings == [["1", "2"], ["3", "3"], ["2", "1"]]
 

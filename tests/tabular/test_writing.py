@@ -11,7 +11,7 @@ from app.tabular.errors import FileError
 from app.tabular.fields import Field
 from app.tabular.multicode import find_delimiter, join_codes, split_codes, split_known_codes
 from app.tabular.reading import read_table
-from app.tabular.writing import write_table
+from tests.support.files import written
 
 FIELDS = [Field("id"), Field("text")]
 AWKWARD = [
@@ -31,7 +31,7 @@ TEXTS = st.text(st.sampled_from("ab ,;|\t\r\n\"'=+-@é太_x0") | st.characters(c
 
 
 def write(rows, format, fields=FIELDS):
-    return b"".join(write_table(fields, rows, format))
+    return written(fields, rows, format)
 
 
 def read(data, format):
@@ -89,9 +89,9 @@ def test_a_table_with_no_rows_keeps_its_header(format):
 
 
 @pytest.mark.parametrize("format", ["xlsx", "sav"])
-def test_a_text_that_would_be_cut_short_is_refused_before_the_first_byte(format):
+def test_a_text_that_would_be_cut_short_is_refused(format):
     with pytest.raises(FileError, match="'text' of 'r7' is too long"):
-        next(write_table(FIELDS, [["r7", "a" * 40_000]], format))
+        write([["r7", "a" * 40_000]], format)
 
 
 @settings(derandomize=True, deadline=None, database=None)
