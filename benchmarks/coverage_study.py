@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.coverage_cells import CELLS
 from benchmarks.coverage_trials import FIGURES, TARGETS, Trials
+from benchmarks.tables import print_head, print_row
 
 COVERS = 0.93
 WIDEST = 1.15
@@ -28,12 +29,6 @@ def mean(coverage):
     return percent(defined.mean() if defined.size else np.nan)
 
 
-def print_table(head, rows):
-    for row in (head, ["---"] * len(head), *rows):
-        print("|", " | ".join(row), "|")
-    print()
-
-
 def report(cells, default, percentile):
     """`default` and `percentile` are cells × (coverage, mean width) × figures."""
     ours, theirs = default[:, 0], percentile[:, 0]
@@ -42,41 +37,21 @@ def report(cells, default, percentile):
     )
     large = np.array([cell.n >= 100 for cell in cells])
 
-    print_table(
-        [
-            "Figure",
-            "Mean",
-            "Lowest, n ≥ 100",
-            "Lowest, n = 50",
-            "Percentile: mean",
-            "Percentile: lowest",
-            "Cells where it covers",
-            "Width there: mean",
-            "Widest",
-            f"Over {WIDEST}",
-        ],
-        (
-            [
-                name,
-                mean(own),
-                lowest(own[large]),
-                lowest(own[~large]),
-                mean(other),
-                lowest(other),
-                *summarise(width[~np.isnan(width)]),
-            ]
-            for name, own, other, width in zip(FIGURES, ours.T, theirs.T, widths.T, strict=True)
-        ),
+    print_head(
+        *("Figure", "Mean", "Lowest, n ≥ 100", "Lowest, n = 50", "Percentile: mean", "Percentile: lowest"),
+        *("Cells where it covers", "Width there: mean", "Widest", f"Over {WIDEST}"),
     )
+    for name, own, other, width in zip(FIGURES, ours.T, theirs.T, widths.T, strict=True):
+        coverage = mean(own), lowest(own[large]), lowest(own[~large]), mean(other), lowest(other)
+        print_row(name, *coverage, *summarise(width[~np.isnan(width)]))
     targets = ours[:, : len(TARGETS)]
     print(
-        f"Mean coverage of {', '.join(TARGETS)}: {mean(targets)}% in all cells,",
-        f"and {mean(targets[large])}% in those with n ≥ 100.\n",
+        f"\nMean coverage of {', '.join(TARGETS)}: {mean(targets)}% in all cells,",
+        f"and {mean(targets[large])}% in those with n ≥ 100.",
     )
-    print_table(
-        ["Frame, accuracy, n, allocation", *FIGURES],
-        ([str(cell), *map(entry, *row)] for cell, *row in zip(cells, ours, theirs, widths, strict=True)),
-    )
+    print_head("Frame, accuracy, n, allocation", *FIGURES)
+    for cell, *row in zip(cells, ours, theirs, widths, strict=True):
+        print_row(cell, *map(entry, *row))
 
 
 def summarise(widths):

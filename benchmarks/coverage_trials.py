@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from app.stats.design import frame as design
 from app.stats.design import sampling
 from app.stats.design.shares import apportion
 from app.stats.estimator import Estimator
@@ -37,11 +38,11 @@ class Trials:
     def _plan(self, labels, rng):
         """Take the strata, their sizes and the pools of double-coded items from the product's own draw."""
         cell, values = self.cell, [*self.frame.values, INVALID]
-        frame = sampling.Frame(
+        frame = design.Frame(
             scale=cell.scale, codes=self.frame.codes, values=values, label=labels, size=len(labels)
         )
         method = "simple" if cell.allocation == "simple" else "stratified"
-        request = sampling.Request(size=cell.n, double_coded=round(DOUBLE_CODED * cell.n), method=method)
+        request = design.Request(size=cell.n, double_coded=round(DOUBLE_CODED * cell.n), method=method)
         drawn = sampling.draw(frame, request, rng)
         members = [
             np.append(each.reserve, drawn.items[drawn.stratum == number])

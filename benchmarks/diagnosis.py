@@ -10,8 +10,11 @@ import numpy as np
 
 from app.stats.arrays import Ints, Mask
 from app.stats.design.conflation import conflation
-from app.stats.design.sampling import Request, draw
-from benchmarks.worlds import World, print_head, print_row, simulated
+from app.stats.design.frame import Request
+from app.stats.design.sampling import draw
+from app.stats.sample import Sample
+from benchmarks.tables import print_head, print_row
+from benchmarks.worlds import World, simulated
 
 REQUEST = Request(size=400, double_coded=120, method="stratified")
 CASES = (
@@ -56,8 +59,8 @@ def scattering(world: World, code: int | None, share: float) -> World:
 
 def flagged(world: World, trials: int) -> list[set[frozenset[str]]]:
     rng = np.random.default_rng(1)
-    studies = (world.study([draw(world.unsplit, REQUEST, rng)]) for _ in range(trials))
-    return [{frozenset(pair.codes) for pair in conflation(study).pairs} for study in studies]
+    samples = (Sample.of(world.study([draw(world.unsplit, REQUEST, rng)])) for _ in range(trials))
+    return [{frozenset(pair.codes) for pair in conflation(sample).pairs} for sample in samples]
 
 
 def main() -> None:
@@ -65,21 +68,24 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=500)
     trials = parser.parse_args().trials
 
-    print_head("Frame", "Equal raters", "Faultless humans", "Errors follow use", "One hard code")
+    print_head(
+        "Frame", "Equal raters", "Faultless humans", "Faultless machine", "Errors follow use", "One hard code"
+    )
     for name, accuracy in dict.fromkeys(case[:2] for case in CASES):
         plain = simulated(name, accuracy)
         worlds = (
             plain,
             simulated(name, 2 * accuracy - 1, human_accuracy=1),
+            simulated(name, 1, human_accuracy=2 * accuracy - 1),
             scattering(simulated(name, 1), None, 0.3),
             scattering(plain, 2, 0.4),
         )
         print_row(name, *(f"{np.mean(list(map(bool, flagged(each, trials)))):.1%}" for each in worlds))
 
-    print_head("Frame", "Codes, by rank", "15% conflated", "30%", "50%", "Another pair named")
+    print_head("Frame", "Codes, by rank", "15% conflated", "30%", "50%", "80%", "Another pair named")
     for name, accuracy, pair in CASES:
         world, planted = simulated(name, accuracy), frozenset(f"c{code}" for code in pair)
-        runs = [flagged(conflating(world, pair, share), trials) for share in (0.15, 0.3, 0.5)]
+        runs = [flagged(conflating(world, pair, share), trials) for share in (0.15, 0.3, 0.5, 0.8)]
         rates = [f"{np.mean([planted in found for found in run]):.0%}" for run in runs]
         others = np.mean([bool(found - {planted}) for run in runs for found in run])
         print_row(name, f"{pair[0] + 1} as {pair[1] + 1}", *rates, f"{others:.1%}")

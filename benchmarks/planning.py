@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from app.stats.arrays import Floats
+from app.stats.design.frame import Frame, Request
 from app.stats.design.planning import Assumptions, plan
-from app.stats.design.sampling import Frame, Request, draw
+from app.stats.design.sampling import draw
 from app.stats.headline import Headline
-from benchmarks.worlds import World, pandalm, print_head, print_row, simulated
+from benchmarks.tables import print_head, print_row
+from benchmarks.worlds import World, pandalm, simulated
 
 DEFAULT = Request(size=400, double_coded=120, method="stratified")
 SIMPLE = replace(DEFAULT, method="simple")

@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.stats.design.frame import Request
 from app.stats.design.looks import Look, schedule, top_up_look
-from app.stats.design.sampling import Draw, Request, draw, top_up
+from app.stats.design.sampling import Draw, draw, top_up
 from app.stats.design.verdict import Judgement, judge_human_level, judge_threshold
 from app.stats.headline import Headline
 from app.stats.study import Study
-from benchmarks.worlds import World, print_head, print_row, simulated
+from benchmarks.tables import print_head, print_row
+from benchmarks.worlds import World, simulated
 
 REQUEST = Request(size=400, double_coded=120, method="stratified")
 LOOKS = schedule(REQUEST.size, census=False)
@@ -33,7 +35,7 @@ class Trial:
         """The planned looks, then a top-up by a lead who wants a pass: small if one is near, else large."""
         for look in LOOKS:
             found = judge(self.study, look, bar)
-            if found.outcome in ("pass", "fail"):
+            if found.is_final:
                 return found
         more = 100 if found.low is not None and found.low > found.bar - 0.02 else 800
         first, count = self.first, len(self.first.strata)

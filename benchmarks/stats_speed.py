@@ -3,7 +3,7 @@
 python -m benchmarks.stats_speed
 """
 
-import time
+import random
 import tracemalloc
 from functools import partial
 
@@ -11,8 +11,9 @@ import numpy as np
 from pydantic_core import from_json, to_json
 from scipy.stats import bootstrap
 
+from app.agreement.estimates import Options
 from app.agreement.figures import sample_figures
-from app.agreement.schemas import Options, RatingsIn
+from app.agreement.ratings_in import RatingsIn
 from app.agreement.stateless import ratings_agreement
 from app.stats.estimator import Estimator
 from app.stats.frame import Frame
@@ -20,22 +21,18 @@ from app.stats.panel import Panel
 from app.stats.ratings import Ratings
 from app.stats.study import Answer, Stratum, Study
 from app.stats.weights import Strata
+from benchmarks.speed import survey
+from benchmarks.speed.timing import median_seconds
+from benchmarks.tables import print_head, print_row
 
-CODES = 12
-RNG = np.random.default_rng(0)
-
-
-def seconds(job, repeats=5):
-    """The least CPU time, which other work on the machine disturbs least."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
+CODES = len(survey.CODES)
 
 
-def megabytes(job):
+def milliseconds(job):
+    return 1000 * median_seconds(lambda: job)
+
+
+def peak_megabytes(job):
     tracemalloc.start()
     job()
     _, peak = tracemalloc.get_traced_memory()
@@ -43,9 +40,10 @@ def megabytes(job):
     return peak / 1e6
 
 
-def noisy(items, raters, codes):
-    truth, guesses = RNG.integers(codes, size=(items, 1)), RNG.integers(codes, size=(items, raters))
-    return np.where(RNG.random(guesses.shape) < 0.85, truth, guesses)
+def many_codes(items, raters, codes):
+    """As the survey's ratings, but on any number of equally common codes."""
+    rng = random.Random(0)
+    return [[survey.noisy(f"code-{item % codes}", rng) for _ in range(raters)] for item in range(items)]
 
 
 def scipy_kappa(table):
@@ -78,29 +76,26 @@ def stateless(ratings, **fields):
     return lambda: ratings_agreement(RatingsIn.model_validate(from_json(body))).model_dump_json()
 
 
-def named(table):
-    return np.char.add("code-", table.astype(str)).tolist()
-
-
 def sets_of_codes(items, codes):
-    truth = RNG.random((items, 1, codes)) < 0.5 / np.arange(1, codes + 1) ** 1.3
-    given = truth ^ (RNG.random((items, 3, codes)) < 0.005)
+    rng = np.random.default_rng(0)
+    truth = rng.random((items, 1, codes)) < 0.5 / np.arange(1, codes + 1) ** 1.3
+    given = truth ^ (rng.random((items, 3, codes)) < 0.005)
     return [[np.flatnonzero(holds).tolist() for holds in row] for row in given]
 
 
-def sample(items, codes):
+def sample(ratings):
     """Three coders in rotation, with 30% of the items double-coded."""
-    table = noisy(items, 3, codes)
-    names, labels = named(np.arange(codes)), named(table)
+    codes, numbers = np.unique(ratings, return_inverse=True)
+    names, items = codes.tolist(), len(ratings)
     study = Study(
         scale="nominal",
         codes=names,
         strata=[Stratum(name, items * (number + 1), number) for number, name in enumerate(names)],
-        stratum=table[:, 0].tolist(),
-        machine=[row[0] for row in labels],
+        stratum=numbers[:, 0].tolist(),
+        machine=[row[0] for row in ratings],
         answers=[
             Answer(item, f"coder-{(item + turn) % 3}", row[turn])
-            for item, row in enumerate(labels)
+            for item, row in enumerate(ratings)
             for turn in ((1, 2) if item % 10 < 3 else (1,))
         ],
     )
@@ -108,30 +103,24 @@ def sample(items, codes):
 
 
 def main():
-    print("| Job | Blindpair | SciPy, one kappa | Ratio |\n|---|---|---|---|")
-    peer = {}
-
-    def compare(name, job, items):
-        ours = seconds(job)
-        print(f"| {name} | {ours * 1e3:.1f} ms | {peer[items] * 1e3:.0f} ms | {peer[items] / ours:.0f} |")
-
+    print_head("Job", "Blindpair", "SciPy, one kappa", "Ratio")
     for items in (400, 10_000, 100_000):
-        table = noisy(items, 2, CODES)
-        peer[items] = seconds(partial(scipy_kappa, table), repeats=3)
-        compare(f"One kappa, {items:,} items", partial(our_kappa, table), items)
+        _, table = np.unique(survey.ratings(items, raters=2), return_inverse=True)
+        ours, peer = (milliseconds(partial(kappa, table)) for kappa in (our_kappa, scipy_kappa))
+        print_row(f"One kappa, {items:,} items", f"{ours:.1f} ms", f"{peer:.0f} ms", f"{peer / ours:.0f}")
 
     sets = sets_of_codes(5_000, 28)
     distinct = len({tuple(value) for row in sets for value in row})
     jobs = {
-        "A sample's figures, 400 items": sample(400, CODES),
-        "A sample's figures, 10,000 items": sample(10_000, CODES),
-        "A sample's figures, 5,000 items × 500 codes": sample(5_000, 500),
-        "Stateless, 100,000 items × 5 raters × 50 codes": stateless(named(noisy(100_000, 5, 50))),
+        "A sample's figures, 400 items": sample(survey.ratings(400)),
+        "A sample's figures, 10,000 items": sample(survey.ratings(10_000)),
+        "A sample's figures, 5,000 items × 500 codes": sample(many_codes(5_000, 3, 500)),
+        "Stateless, 100,000 items × 5 raters × 50 codes": stateless(many_codes(100_000, 5, 50)),
         f"Stateless, 5,000 items × 3 raters, {distinct} sets of 28 codes": stateless(sets, scale="multiple"),
     }
-    print("\n| Job | Time | Peak memory allocated |\n|---|---|---|")
+    print_head("Job", "Time", "Peak memory allocated")
     for name, job in jobs.items():
-        print(f"| {name} | {seconds(job, repeats=3) * 1e3:.0f} ms | {megabytes(job):.1f} MB |")
+        print_row(name, f"{milliseconds(job):.0f} ms", f"{peak_megabytes(job):.1f} MB")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from app.stats.arrays import Floats, Ints, Mask
-from app.stats.design.sampling import Draw, Frame
+from app.stats.design.frame import Frame
+from app.stats.design.sampling import Draw
 from app.stats.headline import Headline
 from app.stats.study import INVALID, Answer, Scale, Stratum, Study, Value
 
@@ -151,13 +152,3 @@ def pandalm(folder: Path, copies: int = 40) -> World:
         agrees=machine == second,
     )
     return World(frame, np.array(humans), np.zeros(len(machine), dtype=np.bool_))
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(*names: str) -> None:
-    print()
-    print_row(*names)
-    print("|" + "---|" * len(names))

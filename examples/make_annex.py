@@ -3,6 +3,7 @@
 It validates a simulated run of the demo's invented survey against simulated coders, through the HTTP API.
 """
 
+import asyncio
 import secrets
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fastapi.testclient import TestClient
+from httpx import ASGITransport, AsyncClient
 
 from app.demo.survey import PROJECT, QUESTION, Rater, Survey
 from app.main import create_app
@@ -21,18 +22,19 @@ MACHINE = Rater(slips=0.03, takes_second_reason=0.15, takes_fees_for_price=0.5, 
 CODER = Rater(slips=0.04, takes_second_reason=0.15)
 
 
-def post(client: TestClient, path: str, body: dict[str, Any]) -> Any:
-    return client.post(path, json=body).raise_for_status().json()
+async def post(client: AsyncClient, path: str, body: dict[str, Any]) -> Any:
+    response = await client.post(path, json=body)
+    return response.raise_for_status().json()
 
 
-def set_up(client: TestClient, survey: Survey) -> None:
+async def set_up(client: AsyncClient, survey: Survey) -> None:
     project = survey.project().model_dump()
     project["name"] = (
         "Why broadband customers left (an example: survey, machine and coders are all simulated)"
     )
-    post(client, "/api/projects", project)
+    await post(client, "/api/projects", project)
     responses = survey.responses.values()
-    post(client, f"{P}/items", {"items": [{"id": each.id, "text": each.text} for each in responses]})
+    await post(client, f"{P}/items", {"items": [{"id": each.id, "text": each.text} for each in responses]})
     run = {
         "id": "simulated",
         "model": "simulated-rater",
@@ -40,42 +42,47 @@ def set_up(client: TestClient, survey: Survey) -> None:
         "prompt": "Simulated labels: each answer's true reason, with seeded mistakes at the rates above.",
         "parameters": asdict(MACHINE),
     }
-    post(client, f"{P}/runs", run)
+    await post(client, f"{P}/runs", run)
     labels = [
         {"item": item, "answers": {question: said}}
         for item, question, said, *_ in survey.labels(MACHINE, with_confidence=False)
     ]
-    post(client, f"{P}/runs/simulated/labels", {"labels": labels})
-    post(client, f"{P}/samples", {"id": "validation", "run": "simulated", "seed": 1, "priority": ["fees"]})
+    await post(client, f"{P}/runs/simulated/labels", {"labels": labels})
+    await post(
+        client, f"{P}/samples", {"id": "validation", "run": "simulated", "seed": 1, "priority": ["fees"]}
+    )
 
 
-def code(client: TestClient, survey: Survey) -> None:
+async def code(client: AsyncClient, survey: Survey) -> None:
     """Two coders take turns until neither has an item left."""
-    tokens = [post(client, f"{P}/members", {"id": id, "role": "coder"})["token"] for id in ("sim-1", "sim-2")]
+    members = [await post(client, f"{P}/members", {"id": id, "role": "coder"}) for id in ("sim-1", "sim-2")]
+    tokens = [member["token"] for member in members]
     while tokens:
         token = tokens.pop(0)
         headers = {"Authorization": f"Bearer {token}"}
-        served = client.post("/api/coding/next", headers=headers).raise_for_status()
-        if served.content:
+        served = await client.post("/api/coding/next", headers=headers)
+        if served.raise_for_status().content:
             item = served.json()
             answer = {"answers": {QUESTION: survey.rate(CODER, survey.responses[item["text"]])}}
             address = f"/api/coding/assignments/{item['assignment']}"
-            client.put(address, json=answer, headers=headers).raise_for_status()
+            (await client.put(address, json=answer, headers=headers)).raise_for_status()
             tokens.append(token)
 
 
-def main(folder: Path) -> None:
+async def main(folder: Path) -> None:
     token, survey = secrets.token_urlsafe(), Survey(seed=1)
     with tempfile.TemporaryDirectory() as scratch:
         app = create_app(Settings(database_url=f"sqlite:///{scratch}/example.db", admin_token=token))
-        with TestClient(app, headers={"Authorization": f"Bearer {token}"}) as client:
-            set_up(client, survey)
-            code(client, survey)
-            client.post(f"{P}/samples/validation/close").raise_for_status()
+        headers = {"Authorization": f"Bearer {token}"}
+        client = AsyncClient(transport=ASGITransport(app), base_url="http://localhost", headers=headers)
+        async with app.router.lifespan_context(app), client:
+            await set_up(client, survey)
+            await code(client, survey)
+            await post(client, f"{P}/samples/validation/close", {})
             for format, suffix in (("markdown", "md"), ("html", "html")):
-                annex = client.get(f"{P}/samples/validation/report", params={"format": format})
+                annex = await client.get(f"{P}/samples/validation/report", params={"format": format})
                 (folder / f"example-annex.{suffix}").write_bytes(annex.raise_for_status().content)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "docs")
+    asyncio.run(main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "docs"))

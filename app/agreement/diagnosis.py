@@ -1,13 +1,14 @@
 """Where the disagreement comes from: which codes, which coders, which part of the data."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import from_json
 from sqlalchemy import select
 
+from app.agreement.estimates import Estimate
 from app.agreement.results import CoderDiagnosis, Diagnosis, Subgroup, Subgroups
-from app.agreement.schemas import Estimate
 from app.agreement.service import scored
 from app.agreement.view import SampleView
 from app.db.types import to_json
@@ -27,7 +28,9 @@ _FEWEST_IN_GROUP = 10
 
 
 def diagnose(scoring: Scoring, epsilon: float) -> Diagnosis:
-    conflated = conflation(scoring.study)
+    labels = told_apart({code.id: code.label for code in scoring.question.codes})
+    headline = Headline(scoring.study)
+    conflated = conflation(headline.sample, labels)
     involved = {code for pair in conflated.pairs for code in pair.codes}
     progress = {each.coder: each for each in by_coder(scoring.record)}
     coders = [
@@ -36,15 +39,21 @@ def diagnose(scoring: Scoring, epsilon: float) -> Diagnosis:
             against_humans=Estimate.of(against_humans, banded=True),
             against_machine=Estimate.of(against_machine, banded=True),
         )
-        for coder, against_humans, against_machine in Headline(scoring.study).coders()
+        for coder, against_humans, against_machine in headline.coders()
     ]
     return Diagnosis(
         **dict(scored(scoring)),
         conflation=conflated,
         definitions=[code for code in scoring.question.codes if code.id in involved],
         coders=coders,
-        alt_test=alt_test(scoring.study, epsilon),
+        alt_test=alt_test(headline.sample, epsilon),
     )
+
+
+def told_apart(labels: Mapping[str, str]) -> dict[str, str]:
+    """Each code's label, by id. Where two read the same, as Other may in two nets, the id is added."""
+    uses = Counter(labels.values())
+    return {code: f"{label} ({code})" if uses[label] > 1 else label for code, label in labels.items()}
 
 
 def subgroups(view: SampleView, scoring: Scoring, column: str) -> Subgroups:

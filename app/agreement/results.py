@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from app.agreement.schemas import Estimate, SampleFigures
+from app.agreement.estimates import Estimate
+from app.agreement.schemas import SampleFigures
 from app.fields import Reply
 from app.stats.design.alt_test import AltTest
 from app.stats.design.conflation import Conflation

@@ -5,13 +5,16 @@ from fastapi import Query, Response
 from pydantic import BaseModel
 
 from app.agreement import diagnosis, service, shares
+from app.agreement.estimates import Options
 from app.agreement.figures import sample_figures
+from app.agreement.ratings_in import RatingsIn
 from app.agreement.results import Diagnosis, History, RunComparison, SampleAgreement, Shares, Subgroups
-from app.agreement.schemas import Options, RatingsAgreement, RatingsIn
+from app.agreement.schemas import RatingsAgreement
 from app.agreement.stateless import ratings_agreement
 from app.agreement.view import SampleView, view_sample
 from app.api.polling import NOT_MODIFIED, polled
 from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads, for_leads_and_submitters
+from app.stats.design.alt_test import EXPERT_EPSILON
 
 leads = for_leads(SAMPLE, "agreement")
 stateless = for_leads_and_submitters("/api", "agreement")
@@ -87,7 +90,7 @@ def get_diagnosis(
             le=1,
             description="For the alternative annotator test: 0.2 experts, 0.15 skilled, 0.1 crowd.",
         ),
-    ] = 0.2,
+    ] = EXPERT_EPSILON,
 ) -> Response:
     return _figures(call, sample, lambda view: diagnosis.diagnose(view.scoring(question, run), epsilon))
 

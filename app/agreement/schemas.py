@@ -1,13 +1,11 @@
-"""What the agreement routes take and give."""
+"""The figures of a sample, and of ratings that already exist."""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from app.agreement.estimates import Estimate, Options
-from app.agreement.ratings_in import Code, RatingsIn
-
-__all__ = ["Estimate", "Options", "RatingsAgreement", "RatingsIn", "SampleFigures"]
+from app.agreement.estimates import Estimate
+from app.agreement.ratings_in import Code
 
 Ordinal = Annotated[
     Estimate | None,

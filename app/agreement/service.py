@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from app.agreement.estimates import Estimate, Options
 from app.agreement.figures import sample_figures
 from app.agreement.results import Counts, History, RunComparison, SampleAgreement, Scored
-from app.agreement.schemas import Estimate, Options
 from app.agreement.staleness import stale_reasons
 from app.agreement.verdicts import verdict
 from app.agreement.view import SampleView
@@ -26,6 +26,7 @@ def sample_agreement(view: SampleView, scoring: Scoring, options: Options) -> Sa
     figures = sample_figures(scoring.study, options, run=subject.run)
     figures.warnings += _record_warnings(scoring)
     answers = Counter(answer.item for answer in scoring.study.answers)
+    runs = list_runs(view.tx, view.project)
     return SampleAgreement(
         **dict(figures),
         **dict(subject),
@@ -35,8 +36,8 @@ def sample_agreement(view: SampleView, scoring: Scoring, options: Options) -> Sa
             double_coded=sum(count > 1 for count in answers.values()),
         ),
         verdict=verdict(view, scoring, figures.coefficient),
-        stale=stale_reasons(view, subject.question),
-        runs_tried=len(list_runs(view.tx, view.project)),
+        stale=stale_reasons(view, subject.question, runs),
+        runs_tried=len(runs),
     )
 
 

@@ -1,17 +1,18 @@
 """Why a validation no longer speaks for the project as it now stands."""
 
+from collections.abc import Sequence
+
 from app.agreement.view import SampleView
 from app.models import Run
 from app.projects.codeframes import meaning, questions_of
-from app.runs.service import list_runs
 from app.wording import quoted
 
 _PROVENANCE = ("provider", "model", "prompt", "parameters")
 
 
-def stale_reasons(view: SampleView, question: str) -> list[str]:
+def stale_reasons(view: SampleView, question: str, runs: Sequence[Run]) -> list[str]:
     project, sample = view.project, view.record.sample
-    reasons = _newer_runs(view)
+    reasons = _newer_runs(runs, sample.run)
     current = questions_of(view.tx, project).get(question)
     if current is None or meaning(current) != meaning(view.record.questions[question]):
         reasons.append(
@@ -25,10 +26,8 @@ def stale_reasons(view: SampleView, question: str) -> list[str]:
     return reasons
 
 
-def _newer_runs(view: SampleView) -> list[str]:
-    sample = view.record.sample
-    runs = list_runs(view.tx, view.project)
-    own = next((run for run in runs if run.id == sample.run), None)
+def _newer_runs(runs: Sequence[Run], own_id: str | None) -> list[str]:
+    own = next((run for run in runs if run.id == own_id), None)
     return [
         f"The later run {quoted([run.id])} changes the {' and '.join(changed)}."
         for run in runs

@@ -1,25 +1,25 @@
 """Taking a sample's planned looks, each on the answers as they stood when it came due.
 
-The answers are replayed in order up to that moment, so a verdict is the same whoever polled, and when.
-A skipped item that every coder has seen does not hold a look up, but a new coder could still answer it.
-A look that rests on such an item is therefore kept only once there is a pass or a fail, which is final.
+A look is a function of the stored record, so a verdict is the same whoever polled, and when. Its result
+is stored once nothing can change it, which spares the replay and keeps it through an upgrade.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import select
 
+from app.agreement.replay import Replay, Timeline
 from app.agreement.results import Decision, Verdict
 from app.agreement.view import SampleView
 from app.models import Look as StoredLook
-from app.samples.record import Response, latest
+from app.models import Sample
+from app.samples.record import Response
 from app.samples.scoring import Scoring, as_at_draw
 from app.stats.design.looks import Look
 from app.stats.design.verdict import Judgement, judge_human_level, judge_threshold
 from app.stats.study import Study
-from app.wording import quoted
+from app.wording import counted, quoted
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ def verdict(view: SampleView, scoring: Scoring, coefficient: str) -> Verdict:
             _Track("threshold", judge_threshold, sample.threshold, [1] * sample.size, "an answer"),
             _Track("human_level", judge_human_level, sample.margin, record.needed, "all their answers"),
         )
-        on_threshold, human_level = (_decide(view, scoring, track) for track in tracks)
+        timeline = Timeline(view, scoring.question.id)
+        on_threshold, human_level = (_decide(timeline, scoring, track) for track in tracks)
     return Verdict(
         **dict(on_threshold),
         coefficient=coefficient,
@@ -70,58 +71,54 @@ def _why_figures_only(scoring: Scoring) -> str | None:
     return None
 
 
-def _decide(view: SampleView, scoring: Scoring, track: _Track) -> Decision:
-    sample = view.record.sample
+def _decide(timeline: Timeline, scoring: Scoring, track: _Track) -> Decision:
+    view, sample = timeline.view, scoring.record.sample
     key = {"sample_pk": sample.pk, "question": scoring.question.id, "track": track.name}
     stored = {
         look.items: Judgement(**look.result) for look in view.tx.scalars(select(StoredLook).filter_by(**key))
     }
-    given_up = view.record.finished & view.record.skipped(scoring.question.id)
-    could_return = given_up & {*view.record.due, *view.record.paused}
     taken: list[Judgement] = []
-    unstored: list[StoredLook] = []
+    waiting = 0
     for look in (Look(**planned) for planned in sample.looks):
-        last = stored.get(look.items)
-        if last is None:
-            responses, waiting = _replay(scoring, track.needed, given_up, look.items)
-            if waiting:
+        found = stored.get(look.items)
+        if found is None:
+            found, waiting = _take(look, timeline, scoring, track)
+            if found is None:
                 return _waiting(view, track, taken, look, waiting)
-            last = track.judge(scoring.study_of(responses, look.items), look, track.bar)
-            unstored.append(StoredLook(**key, items=look.items, result=asdict(last)))
-        taken.append(last)
-        final = last.outcome in ("pass", "fail")
-        if final or min(could_return, default=look.items) >= look.items:
-            view.fired.extend(unstored)
-            unstored.clear()
-        if final:
-            return Decision(outcome=last.outcome, reason=last.reason, looks=taken, next_look=None)
+            if not waiting:
+                view.fired.append(StoredLook(**key, items=look.items, result=asdict(found)))
+        taken.append(found)
+        if found.is_final:
+            return Decision(outcome=found.outcome, reason=found.reason, looks=taken, next_look=None)
+    reason = " ".join([taken[-1].reason, *_advice(sample, waiting)])
+    return Decision(outcome="inconclusive", reason=reason, looks=taken, next_look=None)
+
+
+def _take(look: Look, timeline: Timeline, scoring: Scoring, track: _Track) -> tuple[Judgement | None, int]:
+    """The look's result if it has come due, and the number of items whose answers it still waits for."""
+    replay, found = Replay(timeline, track.needed[: look.items]), None
+    for responses in replay.completions():
+        found = track.judge(_study(scoring, responses, look.items), look, track.bar)
+        if found.is_final:
+            return found, 0
+    return found, len(replay.waiting)
+
+
+def _study(scoring: Scoring, responses: list[Response], size: int) -> Study:
+    """An item that had no answer then was uncodable, whatever has become of it since."""
+    study = scoring.study_of(responses, size)
+    return replace(study, uncodable=sorted(set(range(size)) - {answer.item for answer in study.answers}))
+
+
+def _advice(sample: Sample, skipped: int) -> Iterator[str]:
+    if skipped and not sample.closed_at:
+        yield f"The look is taken again if another coder sees the {counted(skipped, 'skipped item')}."
     if sample.top_ups:
-        advice = "Further top-ups give figures only."
+        yield "Further top-ups give figures only."
     elif sample.size < sample.population:
-        advice = "A top-up gets one more look."
+        yield "A top-up gets one more look."
     else:
-        advice = "Every item has been drawn."
-    return Decision(
-        outcome="inconclusive", reason=f"{taken[-1].reason} {advice}", looks=taken, next_look=None
-    )
-
-
-def _replay(
-    scoring: Scoring, needed: Sequence[int], given_up: set[int], size: int
-) -> tuple[list[Response], int]:
-    """The responses at the first moment when the prefix was complete, or how many items it still lacks."""
-    history = [response for response in scoring.record.history if response.position < size]
-    last_response = {response.position: turn for turn, response in enumerate(history)}
-    answered_by: dict[int, set[int]] = defaultdict(set)
-    waiting = set(range(size))
-    for turn, (position, coder, given, *_) in enumerate(history):
-        coders = answered_by[position]
-        (coders.discard if given.get(scoring.question.id) is None else coders.add)(coder)
-        gets_no_more = position in given_up and turn == last_response[position]
-        (waiting.discard if gets_no_more or len(coders) >= needed[position] else waiting.add)(position)
-        if not waiting:
-            return latest(history[: turn + 1]), 0
-    return [], len(waiting)
+        yield "Every item has been drawn."
 
 
 def _waiting(view: SampleView, track: _Track, taken: list[Judgement], look: Look, waiting: int) -> Decision:

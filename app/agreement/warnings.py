@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from app.agreement.estimates import Estimate, Options
 from app.stats.panel import MIN_SHARED
 from app.stats.weights import Weights
-from app.wording import counted
+from app.wording import counted, quoted
 
 FEW_ITEMS = 200
 HIGH_AGREEMENT = 0.8
@@ -47,7 +47,7 @@ def empty_strata(weights: Weights, names: Sequence[str]) -> Iterator[str]:
         return
     strata = zip(names, weights.group_sizes, weights.population, strict=True)
     empty = [name for name, size, population in strata if size == 0 and population > 0]
-    listed = ", ".join(empty[:5]) + (f" and {len(empty) - 5} more" if len(empty) > 5 else "")
+    listed = quoted(empty, 5)
     subject = f"The stratum {listed} has" if len(empty) == 1 else f"The strata {listed} have"
     yield (
         f"{subject} no coded item to compare yet, "

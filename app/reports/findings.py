@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from app.agreement.diagnosis import told_apart
+from app.agreement.estimates import Estimate, Options
 from app.agreement.results import History, SampleAgreement, Shares
-from app.agreement.schemas import Agreement, Estimate, Options
+from app.agreement.schemas import Agreement
 from app.agreement.service import history, sample_agreement
 from app.agreement.shares import shares
 from app.agreement.view import SampleView
@@ -103,10 +105,8 @@ class Findings:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        """Each code's label, by id. Where two read the same, as Other may in two nets, the id is added."""
-        labels = {code.id: one_line(code.label, 100) or code.id for code in self.scoring.question.codes}
-        uses = Counter(labels.values())
-        return {code: f"{label} ({code})" if uses[label] > 1 else label for code, label in labels.items()}
+        codes = self.scoring.question.codes
+        return told_apart({code.id: one_line(code.label, 100) or code.id for code in codes})
 
     @property
     def priority(self) -> list[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from app.agreement.estimates import Estimate
 from app.agreement.results import Decision
-from app.agreement.schemas import Estimate
 from app.agreement.warnings import percent
 from app.reports.findings import Findings
 from app.reports.schemas import Caveat

@@ -1,12 +1,12 @@
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, with_config
 
 from app import limits
 from app.fields import Body, CodeValue, Id, PlainId, Reply
-from app.stats.design.looks import Look
-from app.stats.design.planning import HalfWidths, PlannedStratum
+from app.stats.design.planning import Plan
 
 Method = Literal["stratified", "simple", "census"]
 
@@ -62,21 +62,14 @@ class PlanIn(Design):
     """The same between two humans. Equal to `kappa`, if left out."""
 
 
-class PlanOut(Reply):
+@with_config(Reply.model_config)
+@dataclass(frozen=True, kw_only=True)
+class PlanOut(Plan):
+    """`expected` is this design's precision, and `simple` a simple random sample's with as many answers."""
+
     question: str
     population: int
     unlabelled: int
-    size: int
-    double_coded: int
-    answers: int
-    """The human answers that the sample needs."""
-    coefficient: str
-    strata: list[PlannedStratum]
-    looks: list[Look]
-    expected: HalfWidths
-    simple: HalfWidths
-    """The same for a simple random sample with as many answers."""
-    notes: list[str]
 
 
 class TopUpIn(Body):

@@ -1,5 +1,7 @@
 """Array types, and the few array operations that the statistics share."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -34,6 +36,9 @@ def weighted_totals(weights: Floats, item: Ints, column: Ints, amounts: Floats, 
 
 def divide(top: Floats | float, bottom: Floats | float, otherwise: float = 0.0) -> Floats:
     """`top / bottom`, or `otherwise` where `bottom` is not positive."""
+    if isinstance(top, float) and isinstance(bottom, float):
+        # Most calls are on two numbers, for which NumPy's masks cost ten times the division.
+        return cast(Floats, np.float64(top / bottom if bottom > 0 else otherwise))
     usable = np.greater(bottom, 0)
     return np.where(usable, top / np.where(usable, bottom, 1.0), otherwise)
 

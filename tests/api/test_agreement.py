@@ -22,6 +22,17 @@ def test_with_no_answers_every_figure_is_null_with_a_reason(project):
         ok(project.get(f"/samples/s/{route}"))
 
 
+def test_the_diagnosis_names_conflated_codes_by_their_labels(server):
+    labels = {"1": "Too dear", "2": "Slow", "3": "Other", "4": "Other"}
+    project = Project(server, question(codes=[{"id": id, "label": label} for id, label in labels.items()]))
+    machine = {f"i{n}": "1234"[n % 4] for n in range(60)}
+    project.draw_from(machine, double_coded=0)
+    project.coder().code(lambda item: machine[item].replace("1", "3"))
+    conflation = ok(project.get("/samples/s/diagnosis"))["conflation"]
+    assert [pair["codes"] for pair in conflation["pairs"]] == [["1", "3"]]
+    assert "'Too dear' and 'Other (3)'" in conflation["summary"]
+
+
 def test_two_coders_who_give_one_code_throughout_have_no_kappa(project):
     project.add_items("abcd")
     project.draw()

@@ -1,4 +1,4 @@
-import random
+import pytest
 
 from tests.support.project import Project, ok, question
 
@@ -45,21 +45,57 @@ def test_a_good_machine_passes_at_the_first_look_and_not_an_answer_sooner(projec
     assert ok(project.get("/samples/s"))["closed_at"] is None
 
 
-def test_a_look_is_the_same_whenever_it_is_first_polled(server):
+def revising_after_the_look(project, machine):
+    coder = project.coder()
+    coder.code(human(machine, 0.6))
+    yield
+    for own in ok(coder.http.get("/api/coding/answers"))["answers"]:
+        ok(coder.answer(own, machine[own["text"]]))
+
+
+def badly_on_half(machine):
+    """Skips the other half, whose answers would have averted a fail."""
+    choose = human(machine, 0.6)
+    return lambda item: choose(item) if int(item[1:]) < len(machine) / 2 else None
+
+
+def joining_after_the_skips(project, machine):
+    project.coder("a").code(badly_on_half(machine))
+    yield
+    assert len(project.coder("b").code(machine)) == len(machine) / 2
+
+
+def reopening_after_the_skips(project, machine):
+    a, b = project.coder("a"), project.coder("b")
+    a.code(badly_on_half(machine))
+    ok(project.post("/samples/s/close"))
+    yield
+    ok(project.post("/samples/s/reopen"))
+    b.code(machine)
+
+
+def replacing_an_absent_coder(project, machine):
+    project.coder("absent")
+    project.coder("a").code(badly_on_half(machine))
+    ok(project.request("DELETE", "/members/absent/token"))
+    yield
+    project.coder("b").code(machine)
+
+
+@pytest.mark.parametrize(
+    "story",
+    [revising_after_the_look, joining_after_the_skips, reopening_after_the_skips, replacing_an_absent_coder],
+)
+def test_a_look_is_the_same_whenever_it_is_first_polled(server, story):
     def verdict(poll):
-        project, machine = Project(server), population(600)
+        project, machine = Project(server), population(24)
         project.draw_from(machine, double_coded=0)
-        coder = project.coder()
-        coder.code(human(machine, 0.5), most=200)
-        if poll:
-            project.agreement()
-        for own in ok(coder.http.get("/api/coding/answers"))["answers"]:
-            ok(coder.answer(own, machine[own["text"]]))
+        for _ in story(project, machine):
+            if poll:
+                assert outcome(project) == ("fail", [24])
         return project.agreement()["verdict"]
 
-    polled = verdict(poll=True)
-    assert polled["outcome"] == "fail"
-    assert verdict(poll=False) == polled
+    assert verdict(poll=False) == verdict(poll=True)
 
 
 def test_an_inconclusive_sample_gets_one_more_look_from_a_top_up_and_none_from_a_second(project):
@@ -78,41 +114,55 @@ def test_an_inconclusive_sample_gets_one_more_look_from_a_top_up_and_none_from_a
 
 
 def test_a_small_sample_can_fail_but_only_a_census_can_pass(server):
-    for size, wrong, expected in ((60, 0, "inconclusive"), (60, 0.6, "fail"), (90, 0, "pass")):
-        project, machine = Project(server), population(90)
+    for size, wrong, expected in ((24, 0, "inconclusive"), (24, 0.6, "fail"), (30, 0, "pass")):
+        project, machine = Project(server), population(30)
         project.draw_from(machine, size=size, double_coded=0)
         project.coder().code(human(machine, wrong))
         assert outcome(project) == (expected, [size])
 
 
 def test_skipping_the_hard_items_earns_no_pass(project):
-    machine, rng = population(100), random.Random(1)
+    machine = population(40)
     project.draw_from(machine, double_coded=0)
     a, b = project.coder("a"), project.coder("b")
-    a.code(lambda item: None if rng.random() < 0.25 else machine[item])
+    a.code(lambda item: None if int(item[1:]) < 10 else machine[item])
     assert outcome(project) == ("pending", [])
     b.code(lambda _: None)
     agreement = project.agreement()
     assert agreement["machine_human"]["cohen_kappa"]["value"] == 1
-    assert 0.15 < agreement["uncodable_share"] < 0.35
+    assert agreement["uncodable_share"] == pytest.approx(0.25)
     assert agreement["verdict"]["outcome"] == "inconclusive"
 
 
-def test_a_poll_before_a_second_coder_joins_does_not_fix_the_verdict(project):
-    machine = population(60)
+def test_an_undecided_look_is_taken_again_with_new_answers_to_its_skipped_items_alone(project):
+    machine = population(30)
     project.draw_from(machine, double_coded=0)
-    project.coder("a").code(lambda item: None if int(item[1:]) < 12 else machine[item])
-    assert outcome(project) == ("inconclusive", [60])
+    a = project.coder("a")
+    a.code(lambda item: None if int(item[1:]) < 6 else machine[item])
+    assert outcome(project) == ("inconclusive", [30])
+    assert "another coder sees the 6 skipped items" in project.agreement()["verdict"]["reason"]
+    own = next(each for each in ok(a.http.get("/api/coding/answers"))["answers"] if each["text"] == "i15")
+    ok(a.answer(own, "other"))
     project.coder("b").code(machine)
-    assert outcome(project) == ("pass", [60])
+    (look,) = project.agreement()["verdict"]["looks"]
+    assert (look["outcome"], look["n"], look["value"]) == ("pass", 30, 1)
+
+
+def test_an_item_that_is_offered_no_more_does_not_wait_for_a_fourth_coder(project):
+    project.draw_from(population(3), double_coded=0)
+    *skipping, _ = (project.coder(id) for id in "abcd")
+    for coder in skipping:
+        assert outcome(project) == ("pending", [])
+        coder.code(lambda _: None)
+    assert outcome(project) == ("inconclusive", [3])
 
 
 def test_closing_does_not_bring_the_look_at_human_level_forward(project):
-    machine = population(120)
-    project.draw_from(machine, double_coded=120)
+    machine = population(30)
+    project.draw_from(machine, double_coded=30, margin=0.3)
     project.coder("a").code(machine)
     second = project.coder("b")
-    second.code(machine, most=100)
+    second.code(machine, most=25)
     ok(project.post("/samples/s/close"))
     assert project.agreement()["verdict"]["human_level"]["looks"] == []
     ok(project.post("/samples/s/reopen"))
@@ -121,20 +171,20 @@ def test_closing_does_not_bring_the_look_at_human_level_forward(project):
 
 
 def test_closing_before_a_look_is_inconclusive(project):
-    machine = population(30)
+    machine = population(6)
     project.draw_from(machine, double_coded=0)
-    project.coder().code(machine, most=29)
+    project.coder().code(machine, most=5)
     ok(project.post("/samples/s/close"))
     assert outcome(project) == ("inconclusive", [])
 
 
 def test_only_labels_that_were_there_at_the_draw_get_a_verdict(server):
-    project, machine = Project(server, question(), question("second")), population(60)
+    project, machine = Project(server, question(), question("second")), population(30)
     project.draw_from(machine, question="reason", double_coded=0)
     project.coder().code(lambda item: dict.fromkeys(("reason", "second"), machine[item]))
     project.add_run({item: {"second": code} for item, code in machine.items()})
     project.add_run(machine, id="tuned")
-    assert outcome(project) == ("pass", [60])
+    assert outcome(project) == ("pass", [30])
     for params in ({"run": "tuned"}, {"question": "second"}):
         agreement = project.agreement(**params)
         assert agreement["machine_human"]["cohen_kappa"]["value"] == 1

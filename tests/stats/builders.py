@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from app.agreement.estimates import Options
 from app.agreement.figures import sample_figures
-from app.agreement.schemas import Options, RatingsIn
+from app.agreement.ratings_in import RatingsIn
 from app.agreement.stateless import ratings_agreement
 from app.stats.study import Answer, Stratum, Study
 

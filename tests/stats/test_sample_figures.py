@@ -47,7 +47,7 @@ def test_a_stratum_with_nothing_coded_is_left_out_with_a_warning(oversampled):
     result = figures(replace(oversampled, answers=oversampled.answers[:20]))
     assert result.left_out_share == pytest.approx(0.05)
     assert result.machine_human.raw_agreement.value == pytest.approx(0.9)
-    assert warned(result, "The stratum s1 has no coded item to compare yet, so the figures leave out 5%")
+    assert warned(result, "The stratum 's1' has no coded item to compare yet, so the figures leave out 5%")
 
 
 def test_with_no_answers_every_figure_is_null_with_a_reason(oversampled):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from app.agreement.schemas import RatingsIn
+from app.agreement.ratings_in import RatingsIn
 from tests.stats.builders import agree, noisy, rows
 
 
@@ -70,7 +70,7 @@ def test_high_agreement_with_no_alpha_is_explained_beside_ac1():
 
 def test_a_stratum_with_no_item_is_reported():
     result = agree(rows("xy", "xy"), strata=["a", "a"], population={"b": 25, "a": 75})
-    assert any("stratum b" in warning and "25%" in warning for warning in result.warnings)
+    assert any("stratum 'b'" in warning and "25%" in warning for warning in result.warnings)
 
 
 def test_with_many_raters_only_pairs_that_share_enough_items_are_listed():

@@ -1,7 +1,8 @@
 """The sections on a question's overall agreement, its verdict and its coders."""
 
+from app.agreement.estimates import Estimate
 from app.agreement.results import Decision, RunComparison
-from app.agreement.schemas import Agreement, Estimate
+from app.agreement.schemas import Agreement
 from app.reports.annex.blocks import (
     Blocks,
     Bullets,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.agreement.schemas import Estimate
+from app.agreement.estimates import Estimate
 from app.reports import wording
 from app.reports.findings import Findings
 from app.reports.schemas import ChartName

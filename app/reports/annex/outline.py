@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.agreement.schemas import Estimate
+from app.agreement.estimates import Estimate
 from app.reports.annex.agreement import agreement_section, coders_section, outcome
 from app.reports.annex.blocks import (
     Blocks,

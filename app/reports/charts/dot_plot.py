@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from app.agreement.schemas import Estimate
+from app.agreement.estimates import Estimate
 from app.reports.charts.svg import LINE, Canvas, Scale, Shape, text_width
 
 _NARROW = 520

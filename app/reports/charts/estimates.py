@@ -10,6 +10,7 @@ from app.reports.wording import HEADLINES, number, sentence, share, share_with_i
 from app.stats.headline import NO_ANSWERS
 
 MOST_CODES = 16
+_NO_CODES = "No code has been given yet, by the machine or by a coder."
 
 
 def decimal_tick(value: float) -> str:
@@ -52,7 +53,7 @@ def codes(findings: Findings, width: int) -> Canvas:
         each for each in findings.agreement.codes if (each.recall.value, each.precision.value) != (None, None)
     ]
     if not used:
-        raise NothingToDraw("No code has been given yet, by the machine or by a coder.")
+        raise NothingToDraw(_NO_CODES)
     shown = _foremost(findings, used)
     labels = findings.labels
     said = (
@@ -83,7 +84,7 @@ def shares(findings: Findings, width: int) -> Canvas:
     raw = {each.code: each.machine for each in findings.shares.codes}
     used = [each for each in findings.agreement.codes if each.prevalence.value or raw[each.code]]
     if not used:
-        raise NothingToDraw("No code has been given yet, by the machine or by a coder.")
+        raise NothingToDraw(_NO_CODES)
     shown = _foremost(findings, used)
     rows, said = [], []
     for each in shown:

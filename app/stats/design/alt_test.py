@@ -12,7 +12,6 @@ from app.stats.arrays import TINY, Floats, Ints, Mask, sum_by
 from app.stats.frame import MISSING
 from app.stats.ratings import Pairs
 from app.stats.sample import Sample
-from app.stats.study import Study
 
 EXPERT_EPSILON = 0.2
 FALSE_DISCOVERY_RATE = 0.05
@@ -50,11 +49,11 @@ class AltTest:
     notes: tuple[str, ...] = ()
 
 
-def alt_test(study: Study, epsilon: float = EXPERT_EPSILON) -> AltTest:
+def alt_test(sample: Sample, epsilon: float = EXPERT_EPSILON) -> AltTest:
     """Epsilon is the machine's allowance: 0.2 against experts, 0.15 skilled coders, 0.1 crowd workers."""
-    if study.machine is None:
-        return AltTest(epsilon=epsilon, machine=None, summary="The test cannot be run: there is no run.")
-    sample = Sample.of(study)
+    if (sample.machine == MISSING).all():
+        summary = "The test cannot be run: there is no run, or it labelled none of the sample."
+        return AltTest(epsilon=epsilon, machine=None, summary=summary)
     usable = (sample.humans.counts > 1) & (sample.machine != MISSING)
     sample = replace(sample, humans=sample.humans.where(usable[sample.humans.item]))
     items = np.bincount(sample.humans.rater, minlength=len(sample.coders))
@@ -71,11 +70,12 @@ def alt_test(study: Study, epsilon: float = EXPERT_EPSILON) -> AltTest:
     commonest = int(np.argmax(sum_by(humans.value, weights[humans.item] / humans.counts[humans.item], 0)))
     machine = _contest(sample, sample.machine, tested, weights, epsilon)
     baseline = _contest(sample, np.full_like(sample.machine, commonest), tested, weights, epsilon)
+    _, held = sample.frame.codes_in(np.array([commonest]))
     return AltTest(
         epsilon=epsilon,
         machine=machine,
         baseline=baseline,
-        baseline_codes=tuple(study.codes[code] for code in sample.frame.codes_in(np.array([commonest]))[1]),
+        baseline_codes=tuple(sample.frame.codes[code] for code in held),
         summary=_summary(machine, baseline, epsilon),
         notes=_notes(sample, untested=len(sample.coders) - len(tested)),
     )

@@ -6,21 +6,26 @@ in this very sample, given how many items it has under each of the machine's cod
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from app.stats.arrays import Floats, Ints, Mask, divide, ranges, sum_by
 from app.stats.design.noise import noise_at
 from app.stats.sample import Sample
-from app.stats.study import Study
+from app.wording import quoted
 
 FALSE_ALARM_RATE = 0.05
 LEAST_EXCESS = 1.5
 """A pair must have this many times what noise would give it, however large the sample."""
 FEWEST_CONFUSIONS = 10
 MOST_PAIRS = 12
+DOMINANT, RARE = 0.5, 0.1
+"""A dominant code has over the first share of the machine's codes, and a rare one under the second."""
+FOLD_ALLOWANCE = 0.5
+"""The part of the false alarm rate that the test for folded codes gets. The other test uses far less."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +73,15 @@ class Confusions:
     """For each confusion, its item and its place in the flattened table."""
 
 
-def conflation(study: Study) -> Conflation:
-    sample = Sample.of(study)
+class _Cell(NamedTuple):
+    machine: int
+    human: int
+    excess: float
+    p_value: float
+
+
+def conflation(sample: Sample, labels: Mapping[str, str] | None = None) -> Conflation:
+    """The summary names codes by their `labels`, where those are given."""
     if sample.machine_human.weights.n == 0:
         return Conflation("undetermined", [], "No item has both a label and a human answer yet.")
     table = _confusions(sample)
@@ -77,16 +89,21 @@ def conflation(study: Study) -> Conflation:
     if len(table.codes) < 3:
         summary = "Fewer than three codes are in use, so no pair can stand out from the others."
         return Conflation("undetermined", [], summary)
-    ordered = study.scale not in ("nominal", "multiple")
+    ordered = sample.frame.scale not in ("nominal", "multiple")
     pairs = sorted(_conflated(table, ordered), key=lambda pair: -pair.share)
     if pairs:
-        named = "; ".join(f"{pair.codes[0]} and {pair.codes[1]} ({pair.share:.0%})" for pair in pairs)
+        named = "; ".join(_named(pair, labels or {}) for pair in pairs)
         summary = f"Confused more often than noise explains, with their share of all confusions: {named}."
         return Conflation("conflated", pairs, f"{summary} Check how their definitions tell them apart.")
     if items < FEWEST_CONFUSIONS:
         summary = f"Too few items confuse one code with another ({items}) to show a pattern."
         return Conflation("undetermined", [], summary)
     return Conflation("diffuse", [], f"No pair of codes stands out from noise in {items:,} confused items.")
+
+
+def _named(pair: ConflatedPair, labels: Mapping[str, str]) -> str:
+    machine, human = (quoted([labels.get(code, code)]) for code in pair.codes)
+    return f"{machine} and {human} ({pair.share:.0%})"
 
 
 def _confusions(sample: Sample) -> Confusions:
@@ -152,31 +169,61 @@ def _fitted(kinds: Floats, counts: Floats) -> Floats:
 
 def _conflated(table: Confusions, ordered: bool) -> list[ConflatedPair]:
     """Take out the clearest pair and look again, so that a large one cannot hide a smaller."""
-    size = len(table.codes)
     kinds = _kinds_of_noise(table, ordered)
-    remaining = ~np.eye(size, dtype=np.bool_)
+    remaining = ~np.eye(len(table.codes), dtype=np.bool_)
     found: list[ConflatedPair] = []
     while len(found) < MOST_PAIRS and (counts := table.counts * remaining).any():
-        due = _fitted(kinds * remaining, counts)
-        one, other = np.nonzero(counts)
-        # Three tests for each pair: one way, the other way, and both together.
-        count = np.array([counts[one, other], counts[one, other] + counts[other, one]])
-        expected = np.array([due[one, other], due[one, other] + due[other, one]])
-        p_values = 3 * math.comb(size, 2) * _at_least(count, counts.sum(), expected / counts.sum())
-        excess = divide(count, expected)
-        clear = (p_values < FALSE_ALARM_RATE) & (excess >= LEAST_EXCESS)
-        for axis, code in ((1, one), (0, other)):
-            seen_with, due_with = (
-                np.array([each.sum(axis), (each + each.T).sum(axis)])[:, code] for each in (counts, due)
-            )
-            clear &= _singles_out(count, seen_with, divide(expected, due_with))
-        if not clear.any():
+        cell = _above_noise(counts, _fitted(kinds * remaining, counts))
+        if cell is None and not ordered:
+            cell = _folded(counts, table.said, remaining)
+        if cell is None:
             break
-        best = np.unravel_index(np.argmin(np.where(clear, p_values, np.inf)), clear.shape)
-        first, second = int(one[best[1]]), int(other[best[1]])
-        found.append(_pair(table, first, second, excess[best], p_values[best]))
-        remaining[first, second] = remaining[second, first] = False
+        found.append(_pair(table, cell))
+        remaining[cell.machine, cell.human] = remaining[cell.human, cell.machine] = False
     return found
+
+
+def _above_noise(counts: Floats, due: Floats) -> _Cell | None:
+    """The cell that most clearly has more than is `due` to it, if any does."""
+    one, other = np.nonzero(counts)
+    # Three tests for each pair: one way, the other way, and both together.
+    count = np.array([counts[one, other], counts[one, other] + counts[other, one]])
+    expected = np.array([due[one, other], due[one, other] + due[other, one]])
+    p_values = 3 * math.comb(len(counts), 2) * _at_least(count, counts.sum(), expected / counts.sum())
+    excess = divide(count, expected)
+    clear = (p_values < FALSE_ALARM_RATE) & (excess >= LEAST_EXCESS)
+    for axis, code in ((1, one), (0, other)):
+        seen_with, due_with = (
+            np.array([each.sum(axis), (each + each.T).sum(axis)])[:, code] for each in (counts, due)
+        )
+        clear &= _singles_out(count, seen_with, divide(expected, due_with))
+    if not clear.any():
+        return None
+    best = np.unravel_index(np.argmin(np.where(clear, p_values, np.inf)), clear.shape)
+    return _Cell(int(one[best[1]]), int(other[best[1]]), float(excess[best]), float(p_values[best]))
+
+
+def _folded(counts: Floats, said: Floats, remaining: Mask) -> _Cell | None:
+    """A rare code that the machine folds into the dominant one, if there is one.
+
+    That leaves a handful of items in the sample: too few to stand out among all pairs, and the fitted
+    noise bends to them. So the dominant code's errors are tested apart. Noise would share them among
+    the other codes evenly or by the machine's use of those, and a code must exceed both.
+    """
+    dominant = int(said.argmax())
+    errors, partners = counts[dominant], remaining[dominant]
+    rare = np.flatnonzero((errors > 0) & (said < RARE))
+    if said[dominant] <= DOMINANT or not len(rare):
+        return None
+    chance = np.maximum(1 / partners.sum(), divide(said[rare], said @ partners))
+    # Half an item more gives about the mid-p value. On so few, the plain tail is far stricter than it says.
+    tails = _at_least(errors[rare] + 0.5, errors.sum(), chance)
+    p_values = tails * partners.sum() / FOLD_ALLOWANCE
+    excess = errors[rare] / (chance * errors.sum())
+    best = np.argmin(np.where(excess >= LEAST_EXCESS, p_values, np.inf))
+    if p_values[best] >= FALSE_ALARM_RATE or excess[best] < LEAST_EXCESS:
+        return None
+    return _Cell(dominant, int(rare[best]), float(excess[best]), float(p_values[best]))
 
 
 def _singles_out(count: Floats, of_code: Floats, chance: Floats) -> Mask:
@@ -187,14 +234,15 @@ def _singles_out(count: Floats, of_code: Floats, chance: Floats) -> Mask:
     return np.asarray((chance > 0.6) | (_at_least(count, of_code, chance) < FALSE_ALARM_RATE / 2))
 
 
-def _at_least(count: Floats, trials: Floats, chance: Floats) -> Floats:
+def _at_least(count: Floats, trials: Floats | float, chance: Floats) -> Floats:
     """The binomial upper tail, for counts that need not be whole."""
     from scipy.special import betainc
 
     return np.asarray(betainc(count, np.maximum(trials - count, 0) + 1, np.minimum(chance, 1)))
 
 
-def _pair(table: Confusions, one: int, other: int, excess: float, p_value: float) -> ConflatedPair:
+def _pair(table: Confusions, cell: _Cell) -> ConflatedPair:
+    one, other = cell.machine, cell.human
     if table.weighted[one, other] < table.weighted[other, one]:
         one, other = other, one
     size = len(table.codes)
@@ -205,6 +253,6 @@ def _pair(table: Confusions, one: int, other: int, excess: float, p_value: float
         items=len(np.unique(table.item[behind])),
         share=float((forward + backward) / table.weighted.sum()),
         one_way=float(forward / (forward + backward)),
-        excess=float(excess),
-        p_value=float(p_value),
+        excess=cell.excess,
+        p_value=cell.p_value,
     )

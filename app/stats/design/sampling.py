@@ -10,8 +10,6 @@ from app.stats.design.allocation import allocate
 from app.stats.design.frame import Frame, Request, group
 from app.stats.design.shares import apportion
 
-__all__ = ["Draw", "DrawnStratum", "Frame", "Request", "choose_doubles", "draw", "top_up"]
-
 
 @dataclass(frozen=True)
 class DrawnStratum:

@@ -18,7 +18,7 @@ NAMES = {"cohen_kappa": "Cohen's kappa", "quadratic_kappa": "quadratic kappa", "
 @dataclass(frozen=True, kw_only=True)
 class Judgement:
     outcome: Outcome
-    """A pass or fail is final. Pending means that a later look is planned."""
+    """Pending means that a later look is planned."""
     coefficient: str
     bar: float
     """The threshold, or minus the margin."""
@@ -32,6 +32,10 @@ class Judgement:
     items: int
     n: int
     reason: str
+
+    @property
+    def is_final(self) -> bool:
+        return self.outcome in ("pass", "fail")
 
 
 def prefix(study: Study, items: int) -> Study:

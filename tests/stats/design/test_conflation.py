@@ -4,9 +4,14 @@ import numpy as np
 import pytest
 
 from app.stats.design.conflation import conflation
+from app.stats.sample import Sample
 from app.stats.study import INVALID, Answer, Stratum, Study
 from benchmarks.diagnosis import conflating, flagged, scattering
 from benchmarks.worlds import simulated
+
+
+def conflation_in(study):
+    return conflation(Sample.of(study))
 
 
 def study_of(table, populations=None, codes="abcde"):
@@ -27,17 +32,27 @@ NOISE = 2 + 70 * np.eye(5, dtype=int)
 
 
 def test_even_noise_is_diffuse():
-    assert conflation(study_of(NOISE)).pattern == "diffuse"
+    assert conflation_in(study_of(NOISE)).pattern == "diffuse"
 
 
 def test_conflated_pairs_are_named_with_their_direction_and_weighted_share():
     table = NOISE.copy()
     table[3, 1], table[0, 2], table[2, 0] = 30, 12, 12
-    found = conflation(study_of(table, populations=(table.sum(axis=1) * [10, 10, 10, 20, 10]).tolist()))
+    found = conflation_in(study_of(table, populations=(table.sum(axis=1) * [10, 10, 10, 20, 10]).tolist()))
     first, second = found.pairs
     assert (first.codes, first.items, set(second.codes)) == (("d", "b"), 32, {"a", "c"})
     assert (first.share, first.one_way) == pytest.approx((62 / 124, 60 / 62))
-    assert "d and b (50%)" in found.summary
+    assert "'d' and 'b' (50%)" in found.summary
+
+
+@pytest.mark.parametrize(
+    ("errors", "named"),
+    [([10, 1, 1], [("a", "b")]), ([1, 1, 8], [("a", "d")]), ([4, 3, 3], []), ([5, 4, 1], [])],
+)
+def test_a_rare_code_folded_into_the_dominant_one_is_named(errors, named):
+    table = [[240, *errors], [15, 40, 1, 0], [15, 0, 35, 1], [18, 1, 0, 15]]
+    found = conflation_in(study_of(table, populations=[9200, 350, 300, 150], codes="abcd"))
+    assert [pair.codes for pair in found.pairs] == named
 
 
 def test_no_pattern_is_claimed_without_the_evidence_for_one():
@@ -49,7 +64,7 @@ def test_no_pattern_is_claimed_without_the_evidence_for_one():
         (replace(perfect, machine=None), "No item"),
         (study_of([[50, 20], [20, 50]]), "Fewer than three codes"),
     ):
-        found = conflation(study)
+        found = conflation_in(study)
         assert (found.pattern, found.pairs) == ("undetermined", [])
         assert words in found.summary
 

@@ -4,8 +4,9 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
+from app.stats.design.frame import Frame
 from app.stats.design.planning import Assumptions, plan, plan_for_width
-from app.stats.design.sampling import Frame, draw
+from app.stats.design.sampling import draw
 from app.stats.study import INVALID
 from benchmarks.planning import DEFAULT, GOOD_SIGNAL, HALF, SIMPLE, half_widths, precision, samples
 from benchmarks.worlds import pandalm, simulated

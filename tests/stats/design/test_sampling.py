@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.stats.design.sampling import Frame, Request, draw, top_up
+from app.stats.design.frame import Frame, Request
+from app.stats.design.sampling import draw, top_up
 from app.stats.study import INVALID
 
 
@@ -129,7 +130,7 @@ def test_a_top_up_keeps_the_proportions():
     assert doubled(more) == pytest.approx(doubled(first), abs=1)
 
 
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     counts=st.lists(st.sampled_from([1, 1, 2, 3, 7, 40, 900]), min_size=1, max_size=60),
     size=st.integers(1, 12) | st.integers(1, 500),

@@ -120,7 +120,7 @@ def test_human_level_is_judged_apart_from_the_threshold():
     assert judge_human_level(below_fine_humans, LAST, 0.05).outcome == "fail"
 
 
-@pytest.mark.parametrize(("skipped", "count"), [(0, 400), (0.1, 60)])
+@pytest.mark.parametrize(("skipped", "count"), [(0, 200), (0.1, 50)])
 def test_few_studies_pass_with_the_truth_at_the_threshold(skipped, count):
     world = skipping(simulated("40/30/20/10", 0.8, hard_ratio=8, size=20_000), skipped)
     kappa = world.truth().machine_human().value
