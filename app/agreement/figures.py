@@ -23,7 +23,6 @@ from app.stats.estimator import DECIMALS, Estimator
 from app.stats.frame import MISSING
 from app.stats.headline import NO_ANSWERS, NO_BENCHMARK, NO_LABELLED_ANSWERS, NO_RUN, gap
 from app.stats.panel import listed_pairs
-from app.stats.per_code import Prevalence
 from app.stats.sample import Sample, headline_coefficient
 from app.stats.study import Study
 from app.wording import counted
@@ -49,7 +48,7 @@ def sample_figures(study: Study, options: Options, *, run: str | None) -> Sample
     most = most_pairs(len(study.stratum), options)
     pairs = listed_pairs(sample.humans, sample.coders, most)
     level = _level(sample, estimator, machine, pairs)
-    compared = sample.machine_human.weights if machine else sample.strata.weights(sample.coded)
+    compared = sample.machine_human.weights if machine else sample.coded_weights
     figures = SampleFigures(
         **dict(level),
         method=method(options, stratified=len(study.strata) > 1),
@@ -83,11 +82,10 @@ def _level(
     lacking = NO_LABELLED_ANSWERS if machine else NO_RUN
     multiple = sample.frame.scale == "multiple"
     machine_human, human_human = sample.machine_human, sample.human_human
-    prevalence = Prevalence(sample.frame, sample.humans, sample.strata.weights(sample.coded))
     codes = zip(
         sample.frame.codes,
         code_figures(estimator, machine_human, lacking),
-        estimator.prevalence(prevalence, lacking=NO_ANSWERS),
+        estimator.prevalence(sample.prevalence, lacking=NO_ANSWERS),
         strict=True,
     )
     return SampleLevel(

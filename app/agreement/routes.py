@@ -6,7 +6,6 @@ from pydantic import BaseModel
 
 from app.agreement import diagnosis, service, shares
 from app.agreement.estimates import Options
-from app.agreement.figures import sample_figures
 from app.agreement.ratings_in import RatingsIn
 from app.agreement.results import Diagnosis, History, RunComparison, SampleAgreement, Shares, Subgroups
 from app.agreement.schemas import RatingsAgreement
@@ -115,11 +114,7 @@ def get_subgroups(
     "/shares", summary="Read each code's corrected share", response_model=Shares, responses=NOT_MODIFIED
 )
 def get_shares(sample: PathId, call: Call, question: QueryId = None, run: QueryId = None) -> Response:
-    def work_out(view: SampleView) -> Shares:
-        scoring = view.scoring(question, run)
-        return shares.shares(view, scoring, sample_figures(scoring.study, Options(), run=None))
-
-    return _figures(call, sample, work_out)
+    return _figures(call, sample, lambda view: shares.shares(view, view.scoring(question, run)))
 
 
 @stateless.post("/agreement", summary="Work out agreement for ratings that already exist")

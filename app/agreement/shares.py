@@ -5,8 +5,8 @@ from collections import Counter
 from sqlalchemy import func, select
 from sqlalchemy.orm import aliased
 
+from app.agreement.estimates import Estimate
 from app.agreement.results import CodeShare, Shares
-from app.agreement.schemas import SampleFigures
 from app.agreement.service import scored
 from app.agreement.view import SampleView
 from app.models import Label, Run
@@ -15,26 +15,29 @@ from app.runs.service import get_run, labels_of
 from app.samples.scoring import Scoring
 from app.samples.values import label_reader
 from app.stats.design.frame import codes_in
+from app.stats.estimator import DECIMALS, Estimator
+from app.stats.headline import NO_ANSWERS
+from app.stats.sample import Sample
 from app.stats.study import INVALID, Value
 
 
-def shares(view: SampleView, scoring: Scoring, figures: SampleFigures) -> Shares:
+def shares(view: SampleView, scoring: Scoring) -> Shares:
     labels = _count_labels(view, scoring, scoring.run) if scoring.run else Counter()
     total = labels.total()
     uses: Counter[str] = Counter()
     for value, count in labels.items():
         uses.update(dict.fromkeys(codes_in(value), count))
+    sample = Sample.of(scoring.study)
+    corrected = Estimator().prevalence(sample.prevalence, lacking=NO_ANSWERS)
     return Shares(
         **dict(scored(scoring)),
         population=view.record.sample.population,
         codes=[
-            CodeShare(
-                code=each.code, machine=uses[each.code] / total if total else None, corrected=each.prevalence
-            )
-            for each in figures.codes
+            CodeShare(code=code, machine=uses[code] / total if total else None, corrected=Estimate.of(share))
+            for code, share in zip(scoring.study.codes, corrected, strict=True)
         ],
         invalid=labels[INVALID] / total if total else None,
-        left_out_share=figures.left_out_share,
+        left_out_share=round(sample.coded_weights.left_out, DECIMALS),
     )
 
 

@@ -88,7 +88,7 @@ class Findings:
 
     @cached_property
     def shares(self) -> Shares:
-        return shares(self.view, self.scoring, self.agreement)
+        return shares(self.view, self.scoring)
 
     @property
     def main(self) -> Agreement:

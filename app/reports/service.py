@@ -75,7 +75,7 @@ def _question_report(findings: Findings) -> QuestionReport:
 
 def _weights(findings: Findings) -> list[StratumWeight]:
     sample = Sample.of(findings.scoring.study)
-    weights = sample.machine_human.weights if findings.run else sample.strata.weights(sample.coded)
+    weights = sample.machine_human.weights if findings.run else sample.coded_weights
     counts = zip(sample.strata.sampled.tolist(), weights.group_sizes.tolist(), strict=True)
     return [
         StratumWeight(

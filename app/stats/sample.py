@@ -12,9 +12,10 @@ from app.stats.arrays import Ints, Mask
 from app.stats.bootstrap import REPLICATES, Bootstrap
 from app.stats.coefficients import Comparison
 from app.stats.frame import MISSING, Frame
+from app.stats.per_code import Prevalence
 from app.stats.ratings import Pairs, Ratings
 from app.stats.study import Scale, Study, Value
-from app.stats.weights import Strata
+from app.stats.weights import Strata, Weights
 
 
 def headline_coefficient(scale: Scale) -> Literal["cohen_kappa", "quadratic_kappa", "krippendorff_alpha"]:
@@ -71,6 +72,14 @@ class Sample:
         return float(self.strata.weights(self.coded | self.uncodable).shares @ self.uncodable)
 
     @cached_property
+    def coded_weights(self) -> Weights:
+        return self.strata.weights(self.coded)
+
+    @property
+    def prevalence(self) -> Prevalence:
+        return Prevalence(self.frame, self.humans, self.coded_weights)
+
+    @cached_property
     def machine_human(self) -> Comparison:
         return self.machine_against(self.humans)
 
@@ -96,7 +105,7 @@ class Sample:
         pairs = Pairs.among(ratings)
         by_machine = (self.machine != MISSING).any()
         weights = self.strata.weights if by_machine else self.strata.pooled_weights
-        return Comparison(self.frame, pairs, weights(pairs.paired), self.strata.weights(self.coded))
+        return Comparison(self.frame, pairs, weights(pairs.paired), self.coded_weights)
 
     def machine_against(self, humans: Ratings) -> Comparison:
         pairs = Pairs.against(self.machine, humans)

@@ -33,6 +33,17 @@ def test_the_diagnosis_names_conflated_codes_by_their_labels(server):
     assert "'Too dear' and 'Other (3)'" in conflation["summary"]
 
 
+def test_corrected_shares_leave_nothing_out_for_a_run_that_lacks_a_stratum(project):
+    machine = {f"i{n}": ("price", "service")[n % 2] for n in range(8)}
+    project.draw_from(machine, double_coded=0)
+    project.coder().code(machine)
+    project.add_run({item: code for item, code in machine.items() if code == "price"}, id="partial")
+    assert project.agreement(run="partial")["left_out_share"] == 0.5
+    shares = ok(project.get("/samples/s/shares", run="partial"))
+    assert shares["left_out_share"] == 0
+    assert [value(each["corrected"]) for each in shares["codes"]] == [0.5, 0.5, 0]
+
+
 def test_two_coders_who_give_one_code_throughout_have_no_kappa(project):
     project.add_items("abcd")
     project.draw()
