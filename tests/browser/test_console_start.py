@@ -117,11 +117,19 @@ def test_a_sheet_with_no_labels_takes_its_questions_from_a_file(server, lead, na
     press(lead, "Take the codes from a file")
     choose_file(lead, "question,code\ntopic,price\ntopic,service\ntone,kind\ntone,cross\n")
     press(lead, "Use these codes", "Create the project")
-    sees(lead, "With no run")
+    sees(lead, "A sample drawn now can never give a verdict")
     press(lead, "Draw the sample", "Make their links")
     follow(lead, "Watch the results come in")
     expect(lead.get_by_label("Question").get_by_role("option")).to_have_text(["topic", "tone"])
     assert ok(server.admin.get(f"/api/projects/{name}/runs"))["runs"] == []
+
+
+def test_a_survey_with_several_open_ends_asks_which_is_to_be_coded(lead):
+    rows = "1,30,It costs far too much,A lower price for all\n2,41,Nobody took my call,More staff on duty\n"
+    choose_file(lead, f"id,age,Why leave?,What would help?\n{rows}")
+    sees(lead, "Several columns hold text")
+    lead.get_by_label("Text column").select_option(index=1)
+    sees(lead.get_by_role("region", name="The first rows"), "It costs far too much")
 
 
 def test_a_sheet_can_hold_the_labels_of_several_questions(server, lead, name):

@@ -45,6 +45,11 @@ export function codeLabel(question, value) {
   return question.codes.find((code) => code.id === value)?.label ?? value;
 }
 
+const NAMES = new Intl.Collator("en", { numeric: true });
+
+/** Rows in order of their coder's name, with coder-2 before coder-10. */
+export const byCoder = (rows) => rows.toSorted((one, other) => NAMES.compare(one.coder, other.coder));
+
 /** The first of stem-1, stem-2 and so on that none of `taken` has as its id. */
 export function nextId(stem, taken) {
   const ids = new Set(taken.map((each) => each.id));

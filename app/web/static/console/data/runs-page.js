@@ -20,13 +20,14 @@ function WaitingForLabels() {
 function Run({ run }) {
   const { project, samples, link } = useProject();
   const drawn = samples.filter((sample) => sample.run === run.id).map(({ id }) => id);
+  const isEmpty = run.labels.length === 0;
   const pairs = [
     ["Model", run.model],
     ["Provider", run.provider],
     // With no time of day, the date would be read as UTC and could show as the day before.
     ["Date", day(`${run.date}T12:00`)],
     ["Codeframe", `Version ${run.codeframe_version}`],
-    ["Confidences", run.has_confidence ? "Yes" : "No"],
+    ["Confidences", !isEmpty && (run.has_confidence ? "Yes" : "No")],
     [
       "Parameters",
       Object.entries(run.parameters)
@@ -44,7 +45,6 @@ function Run({ run }) {
       count(project.item_count - valid - invalid - failed),
     ),
   ];
-  const isEmpty = run.labels.length === 0;
   const actions = html`
     ${run.labels.some(({ invalid }) => invalid) && html`<${MapInvalidButton} run=${run} />`}
     ${

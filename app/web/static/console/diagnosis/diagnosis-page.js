@@ -4,23 +4,24 @@ import { figureColumn } from "../parts/figures.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { column, countColumn, numberColumn, Table } from "../parts/table.js";
 import { useFigures } from "../results/use-figures.js";
-import { pace } from "../words.js";
+import { byCoder, pace } from "../words.js";
 import { AltTest } from "./alt-test.js";
 import { Conflation } from "./conflation.js";
 import { Subgroups } from "./subgroups.js";
 
 function Coders({ diagnosis: { coders, run } }) {
+  const { imported } = useScope().sample;
   const columns = [
     column("Coder", ({ coder }) => coder),
     figureColumn("With the other coders", (coder) => coder.against_humans),
     run && figureColumn("With the machine", (coder) => coder.against_machine),
     countColumn("Answered", "answered"),
-    countColumn("Skipped", "skipped"),
-    numberColumn("Per item", (coder) => pace(coder.median_seconds)),
+    !imported && countColumn("Skipped", "skipped"),
+    !imported && numberColumn("Median time", (coder) => pace(coder.median_seconds)),
   ];
   return html`
-    <${Card} title="Is one coder out of step?" about="Each coder’s agreement, with its 95% interval, and their median time for an item.">
-      ${coders.length ? html`<${Table} label="Coders" columns=${columns} rows=${coders} />` : html`<p class="muted">Nobody has answered yet.</p>`}
+    <${Card} title="Is one coder out of step?" about="Each coder’s agreement, with its 95% interval.">
+      ${coders.length ? html`<${Table} label="Coders" columns=${columns} rows=${byCoder(coders)} />` : html`<p class="muted">Nobody has answered yet.</p>`}
     <//>`;
 }
 

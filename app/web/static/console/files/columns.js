@@ -22,12 +22,14 @@ export function IdColumn({ report, choices }) {
 
 export function ItemColumns({ report, choices }) {
   const options = columnOptions(report);
+  const holdsText = ([name]) => report.candidates.text.includes(name);
+  const likeliestFirst = options.toSorted((one, other) => holdsText(other) - holdsText(one));
   const text = choices.values.text_column ?? report.columns.text;
   return html`
     <div class="grid thirds">
       <${IdColumn} report=${report} choices=${choices} />
       <${Select} label="Text column" ...${choices.bind("text_column")} value=${text}
-        options=${text ? options : [["", "Choose a column…"], ...options]} />
+        options=${text ? likeliestFirst : [["", "Choose a column…"], ...likeliestFirst]} />
       <${Picks} label="Also shown to coders" options=${options} none="Nothing else"
         ...${choices.bind("context_columns")} value=${choices.values.context_columns ?? report.columns.context} />
     </div>`;

@@ -7,10 +7,18 @@ import { column, Table, textColumn } from "../parts/table.js";
 
 const FIRST_ROWS = 4;
 
+// The server writes for scripts too: it names fields, and lists every column that could be the text.
+const REWORDINGS = [
+  [/^The text could be in .*/s, "Several columns hold text. Under Text column, choose the one to be coded."],
+  ["set skip_unknown_items", "tick “Leave out rows whose item is not in the project”"],
+  ["set blank_labels to unlabelled", "say so under “How the file is read”"],
+];
+const reworded = (message) => REWORDINGS.reduce((text, [old, fresh]) => text.replace(old, fresh), message);
+
 export function Problems({ report: { problems, warnings } }) {
   const byRow = problems.filter(({ row }) => row !== null);
-  const general = problems.filter(({ row }) => row === null).map(({ message }) => message);
-  const columns = [column("Row", ({ row }) => row), column("Problem", ({ message }) => message)];
+  const general = problems.filter(({ row }) => row === null).map(({ message }) => reworded(message));
+  const columns = [column("Row", ({ row }) => row), column("Problem", ({ message }) => reworded(message))];
   return html`
     ${general.length > 0 && html`<${Notice} tone="warning" title="Before you go on"><${Sentences} of=${general} /><//>`}
     ${
@@ -21,7 +29,7 @@ export function Problems({ report: { problems, warnings } }) {
         <//>
         <${Table} label="Problems by row" columns=${columns} rows=${byRow} most=${8} />`
     }
-    ${warnings.length > 0 && html`<${Notice}><${Sentences} of=${warnings} /><//>`}`;
+    ${warnings.length > 0 && html`<${Notice}><${Sentences} of=${warnings.map(reworded)} /><//>`}`;
 }
 
 /** Only what coders will see. Any other column could give away a label to a lead who also codes. */

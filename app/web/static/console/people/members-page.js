@@ -17,7 +17,7 @@ function MemberList({ members }) {
     column("Role", ({ role, is_lead }) => (is_lead ? "Coder, a lead’s own link" : capital(role))),
     column(
       "Access",
-      ({ active }) => html`<${Badge} tone=${active ? "success" : ""}>${active ? "Active" : "None"}<//>`,
+      ({ active }) => html`<${Badge} tone=${active ? "success" : ""}>${active ? "Active" : "No access"}<//>`,
     ),
     column("Since", ({ created_at }) => day(created_at), "nowrap"),
     actionsColumn(

@@ -6,7 +6,7 @@ export const USUAL_CRITERIA = { threshold: "0.7", margin: "0.1" };
 export function Criteria({ bind }) {
   return html`
     <${Input} label="Threshold" type="number" min="-1" max="1" step="any" required
-      hint="The kappa that the machine must clear." ...${bind("threshold")} />
+      hint="The kappa, or alpha, that the machine must clear." ...${bind("threshold")} />
     <${Input} label="Margin" type="number" min="0" max="1" step="any" required
       hint="How far below the human benchmark still counts as human level." ...${bind("margin")} />`;
 }

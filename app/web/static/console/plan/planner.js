@@ -22,13 +22,21 @@ function Unmapped({ run }) {
     <//>`;
 }
 
+function NoLabels() {
+  const { link } = useProject();
+  return html`
+    <${Notice} tone="warning" title="There are no machine labels yet">
+      A sample drawn now can never give a verdict. To validate a machine, <a href=${link("runs")}>import its labels</a> first.
+    <//>`;
+}
+
 /** A design, its forecast as the lead types, and the draw. */
 export function Planner({ beside, onDrawn }) {
   const context = useProject();
-  const { api, address, runs, codeframes, refresh } = context;
+  const { api, address, labelledRuns, codeframes, refresh } = context;
   const design = useFields(() => firstDesign(context));
   const { questions } = codeframes[(design.values.codeframe_version ?? codeframes.length) - 1];
-  const run = runs.find(({ id }) => id === design.values.run);
+  const run = labelledRuns.find(({ id }) => id === design.values.run);
 
   const wanted = JSON.stringify(toPlan(design.values));
   const asked = useSettled(wanted);
@@ -53,7 +61,7 @@ export function Planner({ beside, onDrawn }) {
   }
 
   return html`
-    <${Unmapped} run=${run} />
+    ${labelledRuns.length ? html`<${Unmapped} run=${run} />` : html`<${NoLabels} />`}
     <div class="planner">
       <${Form} submit="Draw the sample" disabled=${behind || Boolean(plan.error)} onSubmit=${draw} byButtonOnly beside=${beside}>
         <${DesignForm} design=${design} questions=${questions} />

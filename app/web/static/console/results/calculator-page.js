@@ -36,7 +36,7 @@ function toRequest({ pasted, scale, order }) {
 function Result({ request: { raters, ratings, scale }, agreement }) {
   const about = `${plural(ratings.length, "item")}, rated by ${listed(raters)}. Intervals are 95%.`;
   return html`
-    <${Coefficients} level=${agreement} about=${about} />
+    <${Coefficients} level=${agreement} groups=${["all_raters"]} about=${about} />
     <${Pairs} pairs=${agreement.pairs} coefficient=${FOR_PAIRS[scale] ?? "krippendorff_alpha"} />
     <${Method} agreement=${agreement} />`;
 }

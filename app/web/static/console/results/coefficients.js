@@ -24,8 +24,8 @@ const RATERS = {
 
 const writerOf = (name) => (name === "raw_agreement" ? percent : decimal);
 
-export function Coefficients({ level, about }) {
-  const groups = Object.keys(RATERS).filter((raters) => level[raters]);
+/** `groups` names the raters that get a column. */
+export function Coefficients({ level, groups, about }) {
   const given = Object.keys(COEFFICIENTS).filter((name) => groups.some((raters) => level[raters][name]));
   const cell = (raters) => (name) =>
     level[raters][name] && html`<${Figure} of=${level[raters][name]} write=${writerOf(name)} />`;
@@ -37,15 +37,16 @@ export function Coefficients({ level, about }) {
 }
 
 export function Pairs({ pairs, coefficient }) {
-  if (pairs.length === 0) return null;
+  const rows = pairs.filter((pair) => pair.raw_agreement.n > 0);
+  if (rows.length === 0) return null;
   const figure = (name) => figureColumn(COEFFICIENTS[name], (pair) => pair[name], writerOf(name));
   const columns = [
     column("Raters", ({ raters }) => listed(raters)),
     numberColumn("Items", (pair) => count(pair.raw_agreement.n)),
-    figure(pairs[0][coefficient] ? coefficient : "cohen_kappa"),
+    figure(rows[0][coefficient] ? coefficient : "cohen_kappa"),
     figure("raw_agreement"),
   ];
-  return html`<${Card} title="Each pair of raters"><${Table} label="Figures by pair" columns=${columns} rows=${pairs} /><//>`;
+  return html`<${Card} title="Each pair of raters"><${Table} label="Figures by pair" columns=${columns} rows=${rows} /><//>`;
 }
 
 export function Method({ agreement: { method, warnings } }) {

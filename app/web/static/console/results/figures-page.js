@@ -28,19 +28,20 @@ const STRATA = [
 
 function Figures({ agreement, ofNets }) {
   const { sample, questionIn } = useScope();
-  const { coefficient } = agreement;
+  const { coefficient, run } = agreement;
   const level = (ofNets && agreement.nets) || agreement;
   const question = questionIn(agreement.codeframe_version);
+  const groups = [...(run ? ["machine_human"] : []), "human_human", "all_raters"];
   const codes = [
     column(ofNets ? "Net" : "Code", ({ code }) => codeLabel(question, code)),
-    figureColumn("Recall", (row) => row.recall),
-    figureColumn("Precision", (row) => row.precision),
-    figureColumn("F1", (row) => row.f1),
-    figureColumn("Kappa", (row) => row.cohen_kappa),
+    run && figureColumn("Recall", (row) => row.recall),
+    run && figureColumn("Precision", (row) => row.precision),
+    run && figureColumn("F1", (row) => row.f1),
+    run && figureColumn("Kappa", (row) => row.cohen_kappa),
     figureColumn("Share", (row) => row.prevalence, percent),
   ];
   return html`
-    <${Coefficients} level=${level} about="The verdict rests on ${COEFFICIENTS[coefficient]}." />
+    <${Coefficients} level=${level} groups=${groups} about="The headline figure is ${COEFFICIENTS[coefficient]}." />
     <${Card} title=${ofNets ? "Each net" : "Each code"}><${Table} label="Figures by code" columns=${codes} rows=${level.codes} /><//>
     <${Pairs} pairs=${level.pairs} coefficient=${coefficient} />
     <${Card} title="Strata"><${Table} label="Strata" columns=${STRATA} rows=${sample.strata} /><//>

@@ -4,16 +4,8 @@ import { Badge, Progress } from "../../shared/ui.js";
 import { useProject, useScope } from "../context.js";
 import { Card } from "../parts/layout.js";
 import { column, countColumn, numberColumn, Table } from "../parts/table.js";
-import { codeLabel, pace } from "../words.js";
+import { byCoder, codeLabel, pace } from "../words.js";
 import { CloseOrReopenButton, TopUpButton } from "./sample-actions.js";
-
-const CODERS = [
-  column("Coder", ({ coder, is_lead }) => html`${coder} ${is_lead && html`<${Badge}>a lead<//>`}`),
-  countColumn("Answered", "answered"),
-  countColumn("Skipped", "skipped"),
-  countColumn("Flagged", "flagged"),
-  numberColumn("Per item", (coder) => pace(coder.median_seconds)),
-];
 
 export function SampleProgress() {
   const { link } = useProject();
@@ -29,6 +21,13 @@ export function SampleProgress() {
       "bar",
     ),
     numberColumn("Coded", ({ coded, size }) => `${count(coded)} of ${count(size)}`),
+  ];
+  const coders = [
+    column("Coder", ({ coder, is_lead }) => html`${coder} ${is_lead && html`<${Badge}>a lead<//>`}`),
+    countColumn("Answered", "answered"),
+    !sample.imported && countColumn("Skipped", "skipped"),
+    !sample.imported && countColumn("Flagged", "flagged"),
+    !sample.imported && numberColumn("Median time", (coder) => pace(coder.median_seconds)),
   ];
   const detail = [
     `${count(progress.coded)} of ${plural(sample.size, "item")} coded`,
@@ -49,7 +48,7 @@ export function SampleProgress() {
         <div class="stack tight">
           ${
             progress.coders.length
-              ? html`<${Table} label="Progress by coder" columns=${CODERS} rows=${progress.coders} most=${12} />`
+              ? html`<${Table} label="Progress by coder" columns=${coders} rows=${byCoder(progress.coders)} most=${12} />`
               : html`<p class="muted">Nobody has started yet. <a href=${link("members")}>Send your coders their links.</a></p>`
           }
         </div>

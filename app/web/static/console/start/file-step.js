@@ -69,5 +69,5 @@ export function FileStep({ start, file, onFile, onAbout, onSubmit, onSkip }) {
           ${report.labels ? html`<${Provenance} bind=${bind}>${name}<//>` : html`<div class="grid">${name}</div>`}`}
       <//>
     </div>
-    ${!file && html`<${Example} /><div class="row centred"><${Button} look="quiet" onClick=${onSkip}>Start without a file<//></div>`}`;
+    ${!file && html`<${Example} /><div class="row centred"><${Button} look="small" onClick=${onSkip}>Start without a file<//></div>`}`;
 }
