@@ -1,9 +1,9 @@
 """The field types that request bodies share."""
 
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from app import limits
 
@@ -68,6 +68,10 @@ def _within_limits(value: Any, depth: int = limits.JSON_DEPTH) -> Any:
     return value
 
 
+T = TypeVar("T")
+FailFast = Annotated[T, Field(fail_fast=True)]
+"""A list or map that reports only its first bad entry. An error for each of a million would take seconds."""
+
 Id = Annotated[
     str,
     StringConstraints(min_length=1, max_length=limits.ID_CHARACTERS, pattern=ID_PATTERN),
@@ -81,5 +85,5 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=limits.NAME_CHA
 Note = Annotated[str, StringConstraints(max_length=limits.NOTE_CHARACTERS)]
 LongText = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS)]
 JsonObject = Annotated[dict[str, Any], AfterValidator(_within_limits)]
-CodeValue = str | list[str]
+CodeValue = str | FailFast[list[str]]
 """A code id, or a list of them for a multiple question."""

@@ -65,7 +65,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = FastAPI(
         title="Blindpair",
         version=__version__,
-        description="Blind double coding, to find out whether machine labels can be trusted.",
+        description=(
+            "Blind double coding, to find out whether machine labels can be trusted. The admin's token is in "
+            "the link that `blindpair serve` prints. Inviting a member gives theirs."
+        ),
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,

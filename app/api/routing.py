@@ -27,7 +27,7 @@ PROJECT = "/api/projects/{project}"
 SAMPLE = PROJECT + "/samples/{sample}"
 
 PathId = Annotated[str, Path(pattern=ID_PATTERN)]
-QueryId = Annotated[str | None, Query(pattern=PLAIN_PATTERN)]
+QueryId = Annotated[str | None, Query(pattern=PLAIN_PATTERN, description="By default the sample's own.")]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS, description="The most rows in a page.")]
 Cursor = Annotated[str | None, Query(pattern="^[A-Za-z0-9_-]*$", description="The page before gives it.")]
 

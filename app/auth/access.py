@@ -55,7 +55,7 @@ def authorise(
             raise Forbidden("The token belongs to another project. Ask this project's lead for one.")
         pk = connection.scalar(_PROJECT, {"id": project}) if re.fullmatch(ID_PATTERN, project) else None
         if pk is None:
-            raise NotFound(f"There is no project {quoted([project])}. GET /api/projects lists them.")
+            raise NotFound(f"There is no project {quoted([project])}. Check its id.")
         return replace(caller, project=project, project_pk=pk)
 
 

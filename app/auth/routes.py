@@ -14,6 +14,7 @@ async def get_identity(call: Call) -> Identity:
 
 @leads.post("", summary="Invite a member")
 def invite_member(body: MemberIn, call: Call) -> Invitation:
+    """The token and link are shown once. If they are lost, replace the member's token."""
     with call.write() as (tx, project):
         return service.invite(tx, project, body, call.base_url)
 

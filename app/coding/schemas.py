@@ -8,7 +8,7 @@ from app import limits
 from app.fields import Body, CodeValue, Id, Note, Reply
 from app.projects.schemas import Question
 
-Choices = Annotated[dict[str, CodeValue | None], Field(max_length=limits.QUESTIONS)]
+Choices = Annotated[dict[str, CodeValue | None], Field(max_length=limits.QUESTIONS, fail_fast=True)]
 
 
 class Progress(Reply):

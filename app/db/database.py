@@ -220,5 +220,6 @@ def open_database(address: str) -> Database:
         return Postgres(url.set(drivername="postgresql+psycopg"))
     except ImportError:
         raise Invalid(
-            "PostgreSQL needs its driver. In the checkout, run: pip install '.[postgres]'"
+            "PostgreSQL needs its driver. Install Blindpair again with the postgres extra: in the checkout, "
+            "pipx install --force '.[postgres]', or the same with uv tool or pip."
         ) from None

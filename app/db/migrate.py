@@ -66,6 +66,8 @@ def back_up(db: Database, target: Path) -> None:
         raise Invalid(f"{db.file} holds no data. Set BLINDPAIR_DATABASE_URL as it is set for the server.")
     if target.exists():
         raise Conflict(f"{target} already exists. Choose a new name for the backup.")
+    if not target.parent.is_dir():
+        raise Invalid(f"There is no folder {target.parent}. Make it, or choose another for the backup.")
     try:
         # The backup takes its name only once it is whole.
         with TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as folder:
@@ -77,7 +79,7 @@ def back_up(db: Database, target: Path) -> None:
     except (sqlite3.Error, OSError) as error:
         raise Unavailable(
             f"{db.file} could not be copied to {target}: {getattr(error, 'strerror', error)}. "
-            "Check that the folder exists, can be written to and has room."
+            "Check that the folder can be written to and has room."
         ) from error
 
 

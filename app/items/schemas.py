@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from app import limits
-from app.fields import Body, JsonObject, LongText, PlainId, Reply
+from app.fields import Body, FailFast, JsonObject, LongText, PlainId, Reply
 
 
 def _as_column(context: Any) -> Any:
@@ -49,7 +49,7 @@ class ItemPage(Reply):
 class ContextIn(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"context": ["product"]}]})
 
-    context: list[str] = Field(fail_fast=True)
+    context: FailFast[list[str]]
     """The columns that coders see. All others are hidden."""
 
 

@@ -129,9 +129,12 @@ def _correct_labels(
 
 
 def _get(tx: Session, project: Project, version: int) -> Codeframe:
-    if 0 < version <= project.codeframe_version:
-        return tx.get_one(Codeframe, (project.pk, version))
-    raise NotFound(f"There is no codeframe version {version}. The latest is {project.codeframe_version}.")
+    if not 0 < version <= project.codeframe_version:
+        raise NotFound(f"There is no codeframe version {version}. The latest is {project.codeframe_version}.")
+    codeframe = tx.get_one(Codeframe, (project.pk, version))
+    # A session forgets a row that nothing refers to, and would fetch it again for each caller.
+    tx.info[Codeframe, project.pk, version] = codeframe
+    return codeframe
 
 
 def _versions(tx: Session, project: Project) -> Sequence[Codeframe]:

@@ -24,6 +24,7 @@ routers = [admin, readers, leads]
 
 @admin.post("", summary="Create a project")
 def create_project(body: ProjectIn, call: Call) -> ProjectOut:
+    """Safe to repeat. The same id with other content is a conflict."""
     with call.db.exclusive("projects"), call.db.write() as tx:
         return service.describe(tx, service.create_project(tx, body))
 

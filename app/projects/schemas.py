@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from app import limits
-from app.fields import Body, Id, LongText, Name, Note, PlainId, Reply
+from app.fields import Body, FailFast, Id, LongText, Name, Note, PlainId, Reply
 from app.wording import quoted
 
 Kind = Literal["single", "ordinal", "multiple"]
@@ -41,7 +41,7 @@ class Question(Body):
     id: PlainId
     prompt: Note = ""
     kind: Kind = "single"
-    codes: list[Code] = Field(min_length=1, max_length=limits.CODES)
+    codes: FailFast[list[Code]] = Field(min_length=1, max_length=limits.CODES)
     """In the order shown to coders; for an ordinal question, from lowest to highest."""
 
     @model_validator(mode="after")
@@ -65,7 +65,9 @@ def _distinct_questions(questions: list[Question]) -> list[Question]:
 
 
 Questions = Annotated[
-    list[Question], Field(min_length=1, max_length=limits.QUESTIONS), AfterValidator(_distinct_questions)
+    FailFast[list[Question]],
+    Field(min_length=1, max_length=limits.QUESTIONS),
+    AfterValidator(_distinct_questions),
 ]
 
 _EXAMPLE_QUESTION: dict[str, Any] = {
@@ -122,7 +124,7 @@ class CodeframeIn(Body):
     )
 
     questions: Questions
-    mapping: dict[str, dict[str, str]] = {}
+    mapping: FailFast[dict[str, FailFast[dict[str, str]]]] = {}
     """By question, the code that each removed code is merged into. A code that stays maps to itself."""
 
 

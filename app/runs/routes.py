@@ -20,6 +20,7 @@ routers = [writers, leads]
 
 @writers.post("", summary="Record a run and its provenance")
 def create_run(body: RunIn, call: Call) -> RunOut:
+    """Safe to repeat. A changed model or prompt is a new run, with a new id."""
     with project_lock(call.db, call.caller.project_pk), call.write() as (tx, project):
         run = service.create_run(tx, project, body, submitter_pk=call.caller.submitter_pk)
         return RunOut.model_validate(run)

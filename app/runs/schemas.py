@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from app import limits
-from app.fields import Body, CodeValue, Id, JsonObject, LongText, Name, PlainId, Reply
+from app.fields import Body, CodeValue, FailFast, Id, JsonObject, LongText, Name, PlainId, Reply
 
 
 def _day_of(moment: Any) -> Any:
@@ -63,7 +63,7 @@ class LabelIn(Body):
     item: PlainId
     answers: JsonObject
     """By question: a code, a list of codes, or null for a failed call."""
-    confidence: float | dict[str, float | None] | None = None
+    confidence: float | FailFast[dict[str, float | None]] | None = None
     """A number, or one for each question. Higher is surer."""
     rationale: LongText | None = None
 

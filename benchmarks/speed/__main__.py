@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.speed import browser_paths, coding_paths, command_paths, data_paths, figure_paths, peers
+from benchmarks.tables import print_head, print_row
 from tests.support.databases import POSTGRES_URL, scratch_database
 from tests.support.server import Server
 
@@ -20,6 +21,7 @@ GROUPS = {
         data_paths.draws,
         data_paths.exports,
         figure_paths.figures,
+        figure_paths.other_questions,
         figure_paths.stateless,
         command_paths.restarts,
         command_paths.commands,
@@ -47,12 +49,14 @@ def show(value, unit):
     return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.{1 if value < 0.1 else 0}f} ms"
 
 
-def beside_peer(measurement, by_peers):
-    if measurement.peer not in by_peers:
+def beside_peer(row, by_peers):
+    """The peer's figure, and the lead over it on each database."""
+    peer, unit = row[0].peer, row[0].unit
+    if peer not in by_peers:
         return ["", ""]
-    name, value = by_peers[measurement.peer]
-    ratio = measurement.value / value if measurement.unit == "cycles/s" else value / measurement.value
-    return [f"{name}: {show(value, measurement.unit)}", f"{ratio:.1f}×"]
+    name, value = by_peers[peer]
+    leads = [each.value / value if unit == "cycles/s" else value / each.value for each in row]
+    return [f"{name}: {show(value, unit)}", "; ".join(f"{lead:.1f}×" for lead in leads)]
 
 
 def main():
@@ -70,13 +74,9 @@ def main():
         by_peers |= peers.scipy(sizes)
     databases = {"SQLite": None} | ({"PostgreSQL": POSTGRES_URL} if POSTGRES_URL else {})
     columns = [list(measure(options.only, sizes, url)) for url in databases.values()]
-    header = ["Path", *databases, "Peer", "Lead on SQLite"]
-    lines = [header, ["---"] * len(header)]
-    lines += [
-        [row[0].path, *(show(each.value, each.unit) for each in row), *beside_peer(row[0], by_peers)]
-        for row in zip(*columns, strict=True)
-    ]
-    print("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    print_head("Path", *databases, "Peer", "Lead")
+    for row in zip(*columns, strict=True):
+        print_row(row[0].path, *(show(each.value, each.unit) for each in row), *beside_peer(row, by_peers))
 
 
 if __name__ == "__main__":

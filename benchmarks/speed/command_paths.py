@@ -44,7 +44,8 @@ def commands(server, sizes):
                 lambda: command("import", "items", survey.empty_project(server).id, file), 3
             )
             yield Measurement(f"`blindpair import items`, {size:,} items", took)
-        project = survey.coded_project(server, 400)
-        yield Measurement(
-            "`blindpair status`, 400 items", median_seconds(partial(command, "status", project.id, "s"), 3)
-        )
+        for size in (400, sizes[0]):
+            project = survey.coded_project(server, size).id
+            for verb, target in (("status", "s"), ("report", "s"), ("export coded", file)):
+                took = median_seconds(partial(command, *verb.split(), project, target), 3)
+                yield Measurement(f"`blindpair {verb}`, {size:,} items", took)

@@ -13,9 +13,7 @@ def imports(server, sizes):
         for kind, write in (("csv", survey.as_csv), ("xlsx", survey.as_xlsx)):
             content = write(survey.table(size, labelled=False))
             took = median_seconds(partial(_upload, server, f"survey.{kind}", content), 3)
-            yield Measurement(
-                f"Import {size:,} items, {kind}", took, peer=f"import {size}" if kind == "csv" else None
-            )
+            yield Measurement(f"Import {size:,} items, {kind}", took)
         items = [{"id": row.id, "text": row.text, "meta": {"wave": row.wave}} for row in survey.rows(size)]
         yield Measurement(
             f"Import {size:,} items, JSON", median_seconds(partial(_post_items, server, items), 3)
@@ -57,6 +55,9 @@ def draws(server, sizes):
             lambda project=project, ids=ids: partial(project.draw, next(ids), run="run-1"), 3
         )
         yield Measurement(f"Draw 400 from {size:,} items", took)
+        totals = iter((600, 800, 1000))
+        took = median_seconds(partial(_top_up, project, totals), 3)
+        yield Measurement(f"Top up by 200 from {size:,} items", took)
         plan = survey.post_json(server.admin, f"{project.path}/plan", {"run": "run-1"})
         yield Measurement(f"Plan 400 from {size:,} items", median_seconds(lambda plan=plan: plan, 3))
 
@@ -66,7 +67,9 @@ def exports(server, sizes):
         project = survey.coded_project(server, size)
         for name, path, kind in (
             ("coded items", "/exports/coded", "csv"),
+            ("coded items", "/exports/coded", "jsonl"),
             ("coded items", "/exports/coded", "xlsx"),
+            ("coded items", "/exports/coded", "sav"),
             ("items' ratings", "/samples/s/exports/ratings", "csv"),
         ):
             download, before = partial(_download, project, path, kind), megabytes(server)
@@ -76,6 +79,10 @@ def exports(server, sizes):
                 f"Export {size:,} {name}, {kind}", took, peer=f"export {size}" if kind == "csv" else None
             )
             yield Measurement("… added memory", max(*memory, before) - before, "MB")
+
+
+def _top_up(project, totals):
+    return survey.post_json(project.server.admin, f"{project.path}/samples/a/top-up", {"size": next(totals)})
 
 
 def _upload(server, name, content):

@@ -1,6 +1,7 @@
 """Figures over HTTP, each worked out afresh."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -13,17 +14,28 @@ from benchmarks.stats_speed import scipy_kappa
 def figures(server, sizes):
     for size in (400, *sizes[:2]):
         project = survey.coded_project(server, size)
+        project.add_run({row.id: row.truth for row in survey.rows(size)}, "run-2")
         after_answer = partial(_after_answer, project, project.coder())
         took = median_seconds(partial(after_answer, "GET", "/agreement"))
         yield Measurement(f"Agreement after a new answer, {size:,} items", took, peer=f"agreement {size}")
         for name, method, path, body in (
             ("Diagnosis", "GET", "/diagnosis", None),
+            ("Agreement by wave", "GET", "/subgroups?by=wave", None),
+            ("Corrected shares", "GET", "/shares", None),
+            ("Two runs compared", "GET", "/comparison?against=run-2", None),
             ("Review queue", "POST", "/review/queue", {}),
             ("Annex, HTML", "GET", "/report?format=html", None),
         ):
             yield Measurement(
                 f"{name}, {size:,} items", median_seconds(partial(after_answer, method, path, body), 3)
             )
+
+
+def other_questions(server, sizes):
+    for size, kind in product((400, sizes[0]), ("ordinal", "multiple")):
+        project = survey.coded_project(server, size, kind)
+        took = median_seconds(partial(_after_answer, project, project.coder(), "GET", "/agreement"))
+        yield Measurement(f"Agreement after a new answer, {size:,} items, {kind} question", took)
 
 
 def stateless(server, sizes):

@@ -17,6 +17,7 @@ from tests.support.project import Project, ok, question
 
 CODES = [f"code-{n}" for n in range(12)]
 SHARES = [60, 9, 7, 6, 5, 4, 3, 2, 1.5, 1, 1, 0.5]
+UNANSWERED = 30
 WORDS = ["delivery", "late", "prices", "went", "up,", "app", "café", "crashes", "helpful", "staff", "refund"]
 
 
@@ -85,26 +86,34 @@ def upload(project, name, content, **fields):
     return ok(project.request("POST", "/items/upload", files={"file": (name, content)}, data=fields))
 
 
-def empty_project(server):
-    return Project(server, question(codes=CODES))
+def empty_project(server, kind="single"):
+    return Project(server, question(codes=CODES, kind=kind))
 
 
 def upload_labelled(project, content):
     return upload(project, "survey.csv", content, label_columns="machine", run="run-1", model="simulated")
 
 
-def labelled_project(server, size):
-    project = empty_project(server)
+def labelled_project(server, size, kind="single"):
+    project = empty_project(server, kind)
     upload_labelled(project, as_csv(table(size, labelled=True)))
     return project
 
 
-def coded_project(server, size):
-    """A census, 30% double-coded, in which all but the last 20 assignments are answered.
+def choice(truth, kind, rng):
+    """A coder's answer. In a multiple question, one in three has a second code."""
+    code = noisy(truth, rng)
+    if kind != "multiple":
+        return code
+    return sorted({code, rng.choice(CODES) if rng.random() < 1 / 3 else code}, key=CODES.index)
+
+
+def coded_project(server, size, kind="single"):
+    """A census, 30% double-coded, in which all but the last few assignments are answered.
 
     The answers are written straight to the database, as the peer's are to its files.
     """
-    project = labelled_project(server, size)
+    project = labelled_project(server, size, kind)
     project.draw(run="run-1", size=size, double_coded=size * 3 // 10)
     for coder in ("first", "second"):
         project.invite(coder, "coder")
@@ -114,14 +123,14 @@ def coded_project(server, size):
         coders = tx.scalars(select(Member.pk).filter_by(project_pk=project_pk)).all()
         places = tx.execute(
             select(Assignment.__table__).filter_by(project_pk=project_pk).order_by("pk")
-        ).all()[:-20]
+        ).all()[:-UNANSWERED]
         answers = [
             {
                 "sample_pk": place.sample_pk,
                 "position": place.position,
                 "coder_pk": coders[place.pk % 2],
                 "assignment": place.id,
-                "given": {"reason": noisy(survey[place.item].truth, rng)},
+                "given": {"reason": choice(survey[place.item].truth, kind, rng)},
                 "skipped": False,
                 "flagged": False,
             }
@@ -133,5 +142,6 @@ def coded_project(server, size):
         ]
         tx.execute(update(Assignment), filled)
         tx.execute(update(Sample).filter_by(project_pk=project_pk).values(revision=len(answers)))
+    db.note_growth(len(answers))
     db.engine.dispose()
     return project

@@ -4,6 +4,7 @@ import gc
 import statistics
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ def megabytes(server):
 
 @contextmanager
 def meanwhile(call, pause=0.0, threads=1):
-    """Repeat a call in the background while the block runs. Yields the list of what it has returned."""
+    """Repeat a call in the background while the block runs, and yield its results. An error ends the run."""
     # This process's own collections, over a million rows, would be timed as the server's waits.
     gc.freeze()
     results, stop = [], threading.Event()
@@ -46,12 +47,11 @@ def meanwhile(call, pause=0.0, threads=1):
             results.append(call(number))
             stop.wait(pause)
 
-    workers = [threading.Thread(target=repeat, args=(number,)) for number in range(threads)]
+    with ThreadPoolExecutor(threads) as pool:
+        workers = [pool.submit(repeat, number) for number in range(threads)]
+        try:
+            yield results
+        finally:
+            stop.set()
     for worker in workers:
-        worker.start()
-    try:
-        yield results
-    finally:
-        stop.set()
-        for worker in workers:
-            worker.join()
+        worker.result()

@@ -59,5 +59,5 @@ def test_no_path_makes_more_queries_for_a_larger_project(watched):
     # One more in those cycles that move the coder's cursor.
     assert {small.pop("cycle"), large.pop("cycle")} <= {13, 14}
     assert large == small
-    assert large["agreement"] <= 22
+    assert large["agreement"] <= 17
     assert large["poll"] == 2

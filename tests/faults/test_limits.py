@@ -126,6 +126,18 @@ def test_a_field_past_its_limit_is_named_in_a_short_refusal(server, project, rou
     assert len(reply.content) < 5_000
 
 
+def test_a_map_of_wrong_entries_is_refused_at_the_first(project):
+    wrong = dict.fromkeys(codes(500), [{}] * 2)
+    ok(project.post("/runs", id="r", model="m"))
+    for reply in (
+        project.post("/runs/r/labels", labels=[{"item": "a", "answers": {}, "confidence": wrong}]),
+        project.put("/codeframe", questions=project.questions, mapping=wrong),
+        project.put("/practice", items=[{"item": "a", "answers": wrong}]),
+    ):
+        refused(reply, 422)
+        assert len(reply.json()["errors"]) <= 2
+
+
 def test_the_longest_text_and_the_deepest_nesting_are_stored(server):
     body = one_item(text="é" * limits.TEXT_CHARACTERS, meta=nested(limits.JSON_DEPTH), context={})
     project = Project(server)

@@ -81,7 +81,7 @@ def test_a_backup_never_overwrites_a_file_or_passes_for_done(server, tmp_path):
     with pytest.raises(Conflict, match="already exists"):
         back_up(db, precious)
     assert precious.read_text() == "precious"
-    with pytest.raises(Unavailable, match="folder exists"):
+    with pytest.raises(Invalid, match="no folder"):
         back_up(db, tmp_path / "missing" / "backup.db")
     with pytest.raises(Invalid, match="holds no data"):
         back_up(open_database(f"sqlite:///{tmp_path / 'mistyped.db'}"), tmp_path / "backup.db")
