@@ -1,15 +1,15 @@
 """What the cells of a rating file mean when there is no codeframe to match them to."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from app.projects.matching import commonest_spellings, fold
 from app.stats.study import Scale
-from app.tabular.cells import as_number, is_missing
+from app.tabular.cells import as_number, is_formula_error, is_missing
 from app.tabular.errors import FileError
 from app.tabular.multicode import NO_CODES, find_delimiter, split_codes, split_known_codes
-from app.tabular.ratings import Rating
+from app.tabular.ratings import INVALID_CELL, Rating
 from app.wording import quoted
 
 Cell = str | float | list[str] | None
@@ -45,33 +45,55 @@ def read_codes(
     def split(cell: str) -> list[str] | None:
         if fold(cell) in absent or (is_missing(cell) and not known(cell) and not is_sign(cell)):
             return None
+        if cell == INVALID_CELL:
+            return [cell]
         if scale != "multiple":
             return [numbers.get(cell, cell) if scale != "nominal" and not known(cell) else cell]
         return split_known_codes(cell, lambda part: bool(known(part))) or split_codes(cell, delimiter)
 
     parts = [split(each.said) if isinstance(each.said, str) else each.said for each in ratings]
     counts = Counter(code for each in parts for code in each or ())
-    meaning: Mapping[str, str | float | None]
-    if scale in ("interval", "ratio"):
-        meaning = {code: as_number(code) for code in counts}
-        mend = f"is not a number, as the {scale} scale needs. Correct it, or name it as missing."
-    else:
-        spellings = commonest_spellings(counts)
-        meaning = {code: known(code) if codes else spellings[fold(code)] for code in counts}
-        mend = f"is not one of the codes {quoted(codes)}. Correct it, add it to them, or name it as missing."
+    meaning = _meanings(counts, scale, known if codes else None)
     values: list[Cell] = []
     for rating, each in zip(ratings, parts, strict=True):
         if unknown := [code for code in each or () if meaning[code] is None]:
-            raise FileError(f"Row {rating.row}: {quoted(unknown)} from {quoted([rating.rater])} {mend}")
+            fault = _fault(unknown[0], scale, codes)
+            raise FileError(f"Row {rating.row}: {quoted(unknown)} from {quoted([rating.rater])} {fault}")
         if each is None:
             values.append(None)
+        elif scale == "multiple":
+            values.append(sorted({str(meaning[code]) for code in each}))
         else:
-            values.append(
-                sorted({str(meaning[c]) for c in each}) if scale == "multiple" else meaning[each[0]]
-            )
+            values.append(meaning[each[0]])
     if scale == "ordinal" and not codes:
-        codes = _order(sorted({str(code) for code in meaning.values()}))
+        codes = _order(sorted({str(code) for code in meaning.values()} - {INVALID_CELL}))
     return scale, list(codes), values
+
+
+def _meanings(
+    counts: Counter[str], scale: Scale, declared: Callable[[str], str | None] | None
+) -> dict[str, str | float | None]:
+    """What each spelling stands for, or None where it cannot be a rating."""
+    spellings = commonest_spellings(counts)
+
+    def meaning(code: str) -> str | float | None:
+        if code == INVALID_CELL:
+            return code
+        if scale in ("interval", "ratio"):
+            return as_number(code)
+        if declared:
+            return declared(code)
+        return None if is_formula_error(code) else spellings[fold(code)]
+
+    return {code: meaning(code) for code in counts}
+
+
+def _fault(code: str, scale: Scale, codes: Sequence[str]) -> str:
+    if is_formula_error(code):
+        return "is a spreadsheet's error. Correct it, or name it as missing."
+    if scale in ("interval", "ratio"):
+        return f"is not a number, as the {scale} scale needs. Correct it, or name it as missing."
+    return f"is not one of the codes {quoted(codes)}. Correct it, add it to them, or name it as missing."
 
 
 def _look_like_lists(cells: list[str]) -> bool:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, takewhile
 from typing import get_args
 
 from pydantic import ValidationError
 
 from app.agreement.estimates import Options
-from app.agreement.rating_codes import read_codes
+from app.agreement.rating_codes import Cell, read_codes
 from app.agreement.ratings_in import MAX_CELLS, RatingsIn
 from app.projects.matching import near_repeats
 from app.stats.study import Scale
@@ -56,7 +57,8 @@ def read_ratings(
     options = options or FileOptions()
     table = read_table(data, filename, encoding=options.encoding, sheet=options.sheet)
     columns = _find_columns(table, options)
-    by_question = _by_question(table, columns)
+    ratings, notes = _without_summaries(list(columns.ratings(table, refuse_row)), columns)
+    by_question = _by_question(ratings, columns)
     if options.question and set(by_question) != {""}:
         if options.question not in by_question:
             raise FileError(f"There is no question {quoted([options.question])}. Use {quoted(by_question)}.")
@@ -66,11 +68,13 @@ def read_ratings(
         if options.raters and columns.rater is not None:
             ratings = _only(ratings, options.raters)
         try:
-            found.append((question or None, _request(table, columns, ratings, options)))
+            request = _request(table, columns, ratings, options)
         except FileError as error:
             if len(by_question) > 1:
                 error.args = (f"Question {quoted([question])}: {error} Questions can be read one at a time.",)
             raise
+        request.notes.extend(notes)
+        found.append((question or None, request))
     return found
 
 
@@ -133,13 +137,22 @@ def _long_slots(table: Table, options: FileOptions, taken: list[int | None]) -> 
     return [Slot(AnswerColumns([index]), question=table.columns[index].name) for index in indexes]
 
 
-def _by_question(table: Table, columns: RatingColumns) -> dict[str, list[Rating]]:
+def _without_summaries(ratings: list[Rating], columns: RatingColumns) -> tuple[list[Rating], list[str]]:
+    """Leave out a spreadsheet's totals, and the other sums at its end. Gives the rest, and a note of them."""
+    if 0 in (columns.rater, columns.question, *columns.answer_indexes):
+        return ratings, []
+    last = takewhile(lambda rating: names.is_summary(rating.cells[0]), reversed(ratings))
+    totals = (rating for rating in ratings if rating.cells[0].strip().casefold() in ("total", "totals"))
+    summaries = {rating.row: rating.cells[0] for rating in chain(totals, last)}
+    if not summaries:
+        return ratings, []
+    note = f"Rows headed {quoted(dict.fromkeys(summaries.values()))} look like sums, and were left out."
+    return [rating for rating in ratings if rating.row not in summaries], [note]
+
+
+def _by_question(ratings: list[Rating], columns: RatingColumns) -> dict[str, list[Rating]]:
     by_question = defaultdict(list)
-    starts_with_name = 0 not in columns.answer_indexes
-    for rating in columns.ratings(table, refuse_row):
-        # A spreadsheet's row of totals is no item.
-        if starts_with_name and rating.cells[0].strip().casefold() in ("total", "totals"):
-            continue
+    for rating in ratings:
         if rating.item and rating.rater and (rating.question or columns.question is None):
             by_question[rating.question].append(rating)
         elif rating.said is not None:
@@ -169,17 +182,7 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     rows = {rating.item: (rating.row, rating.cells) for rating in ratings}
     if len(rows) * len(raters) > MAX_CELLS:
         raise FileLimitError(f"Items × raters is over {MAX_CELLS:,}. Name fewer raters, or split the file.")
-    grid: dict[str, list[object]] = {item: [None] * len(raters) for item in rows}
-    for rating, value in zip(ratings, values, strict=True):
-        before = grid[rating.item][raters[rating.rater]]
-        if before is None:
-            grid[rating.item][raters[rating.rater]] = value
-        elif value not in (None, before):
-            refuse_row(
-                rating.row,
-                f"{quoted([rating.rater])} has already given the item {quoted([rating.item])} another "
-                "rating. Keep one. Several codes go in one cell, as a|b.",
-            )
+    grid = _grid(ratings, values, raters)
     items = _weighted_items(table, rows, grid) if options.weighted else list(rows)
     strata = read_strata(table, [rows[item] for item in items]) if options.weighted else None
     try:
@@ -206,6 +209,22 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
     return request
 
 
+def _grid(ratings: list[Rating], values: list[Cell], raters: dict[str, int]) -> dict[str, list[Cell]]:
+    """By item, each rater's value."""
+    grid: dict[str, list[Cell]] = defaultdict(lambda: [None] * len(raters))
+    for rating, value in zip(ratings, values, strict=True):
+        before = grid[rating.item][raters[rating.rater]]
+        if before is None:
+            grid[rating.item][raters[rating.rater]] = value
+        elif value not in (None, before):
+            refuse_row(
+                rating.row,
+                f"{quoted([rating.rater])} has already given the item {quoted([rating.item])} another "
+                "rating. Keep one. Several codes go in one cell, as a|b.",
+            )
+    return grid
+
+
 def _stated_scale(
     table: Table, first: Rating, options: FileOptions, value_labels: list[str]
 ) -> tuple[Scale | None, Sequence[str]]:
@@ -222,7 +241,7 @@ def _stated_scale(
     return stated, options.codes or value_labels[: len(codes)] or codes
 
 
-def _weighted_items(table: Table, rows: dict[str, Row], grid: dict[str, list[object]]) -> list[str]:
+def _weighted_items(table: Table, rows: dict[str, Row], grid: dict[str, list[Cell]]) -> list[str]:
     """An export gives no weight to an item that no coder has reached, and the sample's figures omit it."""
     weight = table.usual(names.WEIGHT)
     return [

@@ -23,8 +23,8 @@ from app.imports.label_columns import (
     matchers_for,
 )
 from app.imports.label_rows import MachineColumns
+from app.imports.labels import identified, is_by_machine
 from app.imports.reports import AnswersReport
-from app.imports.runs import identified, is_by_machine
 from app.imports.schemas import AnswersUpload
 from app.items.batches import project_lock
 from app.items.service import known_numbers

@@ -1,6 +1,7 @@
 """What every import shares: reading the file, gathering its problems, and dry runs."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ MOST_PROBLEMS = 1_000
 _PROBLEMS_IN_A_MESSAGE = 5
 _ROWS_SHOWN = 10
 _CHARACTERS_SHOWN = 300
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Upload:
     def made_id(self, row: int) -> str:
         """The same for a repeat of this file, and different for a second wave."""
         return f"{self.digest[:10]}-{row}"
+
+    def item_id(self, row: int, cells: list[str], id_column: int | None) -> str:
+        return self.made_id(row) if id_column is None else cells[id_column].strip()
 
     def describe(self) -> FileRead:
         table = self.table
@@ -74,8 +79,17 @@ def _doubts(data: bytes, table: Table, reading: Reading) -> Iterator[str]:
     guessed = table.format != "sav" and not reading.encoding and table.encoding
     if guessed and not guessed.startswith("utf") and not data.isascii():
         yield f"The file was read as {guessed}. If its letters look wrong, name its encoding."
-    if table.header_rows == 1 and table.names[0].isdecimal() and not is_about_items(table):
+    if table.header_rows == 1 and not is_about_items(table) and _starts_with_data(table):
         yield "The first row was read as the header, but looks like data. If it is, put a header above it."
+
+
+def _starts_with_data(table: Table) -> bool:
+    """Whether the first name is a lone answer, or an id like the one below it: R1 above R2."""
+    name = table.names[0]
+    if len(table.columns) == 1:
+        return " " in name and "?" not in name
+    shape = _DIGITS.sub("0", name)
+    return name.isdecimal() or ("0" in shape and shape in (_DIGITS.sub("0", c) for c in table.filled(0)[:1]))
 
 
 class _Stop(Exception):

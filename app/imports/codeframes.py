@@ -102,9 +102,17 @@ def _read_rows(
         rows.append((row, {role: cells[index] for role, index in columns.items()}))
         if len(rows) > _MOST_ROWS:
             raise TooLarge(f"A codeframe's file may have {_MOST_ROWS:,} rows. Is this the right one?")
+    if len(rows) > 1 and _is_total(rows[-1][1], above=rows[-2][1]):
+        checks.warn(f"Row {rows.pop()[0]} looks like a total, and was left out.")
     if "net" in columns:
         _spell_nets_alike([cells for _, cells in rows])
     return rows
+
+
+def _is_total(cells: dict[str, str], above: dict[str, str]) -> bool:
+    """A code may be called Total or Average too, but then it has a label if the others do."""
+    label, label_above = (each.get("label", "").strip() for each in (cells, above))
+    return names.is_summary(cells.get("code", "")) and bool(label_above) and not label
 
 
 def _spell_nets_alike(rows: list[dict[str, str]]) -> None:
@@ -137,6 +145,8 @@ def _questions(
         raise Invalid("The file has a header but no codes. Give each code a row.", field="file")
     questions = dict(current)
     for name, draft in drafts.items():
+        if not draft.codes and checks.bad_rows:
+            continue
         before = draft.existing.model_dump(include={"prompt", "kind"}) if draft.existing else {}
         stated = {"kind": wanted.kind} if wanted.kind else {}
         try:

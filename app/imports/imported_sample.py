@@ -3,7 +3,6 @@
 import hashlib
 import json
 import secrets
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -146,7 +145,7 @@ def _add_items(tx: Session, sample: Sample, collected: Collected, populations: M
 def _coders(tx: Session, project: Project, answers: Answers) -> dict[str, int]:
     """Each coder's key. One who is new to the project becomes a member with no token."""
     members = {member.id: member for member in list_members(tx, project)}
-    named = Counter(coder for by_coder in answers.values() for coder in by_coder)
+    named = dict.fromkeys(coder for by_coder in answers.values() for coder in by_coder)
     if others := [name for name in named if name in members and members[name].role != Role.CODER]:
         raise Conflict(
             f"{quoted(others)} is a member who is not a coder. Give the coder another id in the file.",

@@ -1,16 +1,18 @@
 """Which columns hold an item's id, its text, its context and its meta."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.errors import Invalid
-from app.imports.schemas import Identified
+from app.imports.schemas import Identified, ItemsFile
 from app.tabular import names
 from app.tabular.batches import PROVIDERS
 from app.tabular.table import Table
 from app.wording import quoted
 
 _NESTED = ("context.", "meta.")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,25 @@ def item_columns(
         return bare if nested and len(bare) == len(given) else given
 
     return ItemColumns(item, text, by_name(shown), by_name([index for index in rest if index not in shown]))
+
+
+def column_doubts(table: Table, wanted: ItemsFile, columns: ItemColumns) -> Iterator[str]:
+    if columns.id is None and not wanted.make_ids:
+        yield (
+            "No column looks like an id, so ids were made from the row numbers and the file's hash. "
+            "An edited copy of this file would give new ids."
+        )
+    if columns.id is not None and (rounded := list(filter(_ROUNDED.fullmatch, table.filled(columns.id)))):
+        yield (
+            f"Ids such as {quoted(rounded[:1])} are long numbers that a spreadsheet has rounded, and will "
+            "match no other file's. Use the file as it was before a spreadsheet saved it."
+        )
+    named = wanted.text_column or table.columns[columns.text].open_ended or table.usual(names.TEXT)
+    if not named and not _is_prose(table.filled(columns.text)):
+        yield (
+            f"{table.quote([columns.text])} was taken for the text, but holds single or repeated words. "
+            "If it is not the text, name the text column or another sheet."
+        )
 
 
 def _has_letters(cell: str) -> bool:

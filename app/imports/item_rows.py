@@ -36,7 +36,7 @@ def read_items(
         if not text or text.isspace():
             report.blank += 1
             continue
-        item_id = upload.made_id(row) if columns.id is None else cells[columns.id].strip()
+        item_id = upload.item_id(row, cells, columns.id)
         if fault := id_fault(item_id):
             checks.problem(row, fault)
         elif max(map(len, cells)) > limits.TEXT_CHARACTERS:
@@ -57,7 +57,7 @@ def report_clashes(upload: Upload, columns: ItemColumns, ids: Collection[str], c
     """Find the rows of ids that were used for two different items. A clean file is not read again."""
     rows: dict[str, list[int]] = {}
     for row, cells in upload.table.rows(ignore_row) if ids else ():
-        item_id = upload.made_id(row) if columns.id is None else cells[columns.id].strip()
+        item_id = upload.item_id(row, cells, columns.id)
         if item_id in ids and cells[columns.text].strip():
             rows.setdefault(item_id, []).append(row)
     for item_id, (first, *later) in rows.items():

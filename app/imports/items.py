@@ -11,6 +11,7 @@ from app.imports.item_columns import (
     ItemColumns,
     choose_id,
     choose_text,
+    column_doubts,
     id_candidates,
     item_columns,
     text_candidates,
@@ -87,11 +88,7 @@ def settle_columns(
     columns = item_columns(table, item, text, wanted.context_columns, machine.indexes if machine else ())
     report.columns.context, report.columns.meta = list(columns.context), list(columns.meta)
     report.columns.labels = machine.describe(table) if machine else []
-    if item is None and not wanted.make_ids:
-        report.warnings.append(
-            "No column looks like an id, so ids were made from the row numbers and the file's hash. "
-            "An edited copy of this file would give new ids."
-        )
+    report.warnings += column_doubts(table, wanted, columns)
     return columns
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from more_itertools import first
+
 from app import limits
 from app.errors import Invalid
 from app.imports.checking import Checks
@@ -29,13 +31,13 @@ class MachineColumns:
 
     def describe(self, table: Table) -> list[LabelColumns]:
         def name(columns: Mapping[str, int], question: str) -> str | None:
-            index = columns.get(question, next(iter(columns.values()), None) if not question else None)
-            return None if index is None else table.columns[index].name
+            # Where a column gives each row's question, one confidence or rationale serves them all.
+            return table.name_of(columns.get(question) if question else first(columns.values(), None))
 
         return [
             LabelColumns(
                 question=slot.question or None,
-                columns=[table.columns[index].name for index in slot.columns.indexes],
+                columns=table.names_of(slot.columns.indexes),
                 layout=slot.columns.layout,
                 confidence=name(self.confidence, slot.question),
                 rationale=name(self.rationale, slot.question),
@@ -57,8 +59,10 @@ def machine_columns(
     # Blindpair's own export says beside each code whether the machine gave it.
     sources = table.usual([{f"{names.key(question)}source" for question in questions}])
     indexes = {*ratings.answer_indexes, *confidence.values(), *rationale.values(), *sources}
-    for index in set() if wanted.confidence_columns else set(confidence.values()):
-        if not any(as_number(cell) is not None for cell in table.filled(index)) and table.filled(index):
+    found = set() if wanted.confidence_columns else set(confidence.values())
+    for index in found:
+        cells = table.filled(index)
+        if cells and all(as_number(cell) is None for cell in cells):
             checks.warn(f"The column {table.quote([index])} holds no numbers, and is left out.")
             confidence = {question: other for question, other in confidence.items() if other != index}
     return MachineColumns(ratings, confidence, rationale, indexes)

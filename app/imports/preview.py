@@ -6,9 +6,7 @@ from app.db.types import to_json
 from app.errors import Invalid
 from app.imports import proposal
 from app.imports.checking import MOST_PROBLEMS, Checks, Upload
-from app.imports.item_columns import (
-    ItemColumns,
-)
+from app.imports.item_columns import ItemColumns
 from app.imports.item_rows import read_items, report_clashes
 from app.imports.items import choose_id_and_text, ratings_of_items, settle_columns
 from app.imports.label_columns import matchers_for

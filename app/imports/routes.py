@@ -4,7 +4,7 @@ from fastapi import File, UploadFile
 
 from app import limits
 from app.api.routing import PROJECT, Call, PathId, for_leads, for_leads_and_submitters
-from app.imports import answers, codeframes, items, preview, runs
+from app.imports import answers, codeframes, items, labels, preview
 from app.imports.checking import Upload, read_upload
 from app.imports.reports import AnswersReport, CodeframeReport, ItemsReport, LabelsReport, PreviewReport
 from app.imports.schemas import (
@@ -58,7 +58,7 @@ def upload_items(form: Annotated[ItemsForm, File()], call: Call) -> ItemsReport:
 @writers.post("/runs/{run}/labels/upload", summary="Import a run's labels from a table or a batch's results")
 def upload_labels(run: PathId, form: Annotated[LabelsForm, File()], call: Call) -> LabelsReport:
     """The run is created if need be. OpenAI's and Anthropic's result files are read as they come."""
-    return runs.import_labels(call.db, call.caller, form.read(), run, form)
+    return labels.import_labels(call.db, call.caller, form.read(), run, form)
 
 
 @leads.post("/codeframe/upload", summary="Import codes from a table")

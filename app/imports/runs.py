@@ -1,69 +1,22 @@
-"""The run that an upload's labels go to, and the import of a file of labels alone."""
+"""The run that an upload's labels go to."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
-from more_itertools import chunked
 from pydantic import ValidationError
 from pydantic_core import from_json
 
 from app.auth.access import Caller
-from app.db.bulk import CHUNK_ROWS
-from app.db.database import Database
 from app.errors import Invalid
-from app.imports.checking import Checks, Upload
-from app.imports.item_columns import choose_id, id_candidates
-from app.imports.item_rows import id_fault
-from app.imports.label_columns import Matchers, find_rating_columns, matchers_for
-from app.imports.label_rows import machine_columns, read_labels
-from app.imports.proposal import label_candidates
-from app.imports.reports import LabelsReport
-from app.imports.schemas import LabelsUpload, Provenance
+from app.imports.label_columns import Matchers, matchers_for
+from app.imports.schemas import Provenance
 from app.items.batches import Batch
-from app.items.service import known_numbers
 from app.models import Run
 from app.projects.codeframes import questions_of
-from app.runs.labels import add_labels
 from app.runs.schemas import RunIn
 from app.runs.service import create_run, list_runs
-from app.tabular import batches, names
-from app.tabular.raters import find_rater_column
-from app.tabular.ratings import Rating, RatingColumns
+from app.tabular import batches
 from app.tabular.table import Table
 from app.wording import quoted
-
-
-def import_labels(
-    db: Database, caller: Caller, upload: Upload, run_id: str, wanted: LabelsUpload
-) -> LabelsReport:
-    table = upload.table
-    report = LabelsReport(file=upload.describe(), run=run_id)
-    report.candidates.id = table.names_of(id_candidates(table))
-    report.candidates.label = table.names_of(label_candidates(table, id_candidates(table)))
-    checks = Checks(upload, report, dry_run=wanted.dry_run)
-    with checks.attempt(), checks.batch(db, caller) as batch:
-        run, matchers = open_run(batch, caller, run_id, wanted, table)
-        item = choose_id(table, wanted)
-        if table.format in batches.PROVIDERS:
-            wanted = wanted.model_copy(update={"label_columns": wanted.label_columns or [batches.OUTPUT]})
-        found = find_rating_columns(table, matchers, wanted, item, find_rater_column(table, None, item))
-        if not wanted.rater and all(map(names.is_machine, table.names_of(found.answer_indexes))):
-            # Beside a column such as `llm_label`, a `coder` column tells of the humans.
-            found = replace(found, rater=None)
-        columns = machine_columns(table, found, matchers, wanted, checks)
-        report.columns.id, report.columns.labels = table.name_of(item), columns.describe(table)
-        ratings = _of_one_rater(table, found, identified(upload, found, matchers, checks), wanted.rater)
-        if wanted.question:
-            ratings = (rating for rating in ratings if rating.question == wanted.question)
-        known = _on_known_items(batch, ratings, checks, skip=wanted.skip_unknown_items)
-        report.labels = add_labels(batch, run, read_labels(table, known, columns, wanted, checks))
-        if not (report.labels.added or report.labels.replaced or report.labels.unchanged or checks.bad_rows):
-            raise Invalid(
-                "The file has no labels by a machine for this project's items. Check its ids and its rater.",
-                field="file",
-            )
-    return report
 
 
 def open_run(
@@ -82,76 +35,12 @@ def open_run(
         try:
             wanted = RunIn(id=run_id, **defaults | provenance)
         except ValidationError as error:
-            field, fault = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
-            raise Invalid(
-                f"The new run {quoted([run_id])} needs its {field}. {fault}.", field=field
-            ) from None
+            fault = error.errors()[0]
+            field = str(fault["loc"][0])
+            mend = "Give it with the file" if fault["type"] == "missing" else fault["msg"]
+            raise Invalid(f"The new run {quoted([run_id])} needs its {field}. {mend}.", field=field) from None
         run = create_run(tx, batch.project, wanted, submitter_pk=caller.submitter_pk)
         return run, matchers_for(questions_of(tx, batch.project, run.codeframe_version))
-
-
-def identified(
-    upload: Upload, columns: RatingColumns, questions: Matchers, checks: Checks
-) -> Iterator[Rating]:
-    """The ratings that name an item and one of the project's questions."""
-    for rating in columns.ratings(upload.table, checks.problem):
-        if columns.item is None:
-            rating = rating._replace(item=upload.made_id(rating.row))
-        fault = id_fault(rating.item)
-        if rating.question not in questions:
-            fault = f"There is no question {quoted([rating.question])}. Use {quoted(questions)}."
-        if not fault:
-            yield rating
-        elif rating.said is not None and rating.row not in checks.bad_rows:
-            checks.problem(rating.row, fault)
-
-
-def is_by_machine(table: Table) -> Callable[[Rating], bool]:
-    """A long file may say of each rating whether a human or a machine gave it."""
-    kinds = table.usual(names.KIND)
-    return lambda rating: any(rating.cells[index].strip().casefold() == "machine" for index in kinds)
-
-
-def _of_one_rater(
-    table: Table, columns: RatingColumns, ratings: Iterable[Rating], wanted: str | None
-) -> Iterator[Rating]:
-    """The named rater's rows; else the machine's, if the file marks them; else the only rater's."""
-    by_machine = is_by_machine(table)
-    marked = any(
-        cell.casefold() == "human" for index in table.usual(names.KIND) for cell in table.filled(index)
-    )
-    raters: dict[str, None] = {}
-    for rating in ratings:
-        if columns.rater is None or rating.rater == wanted:
-            yield rating
-        elif not wanted and (by_machine(rating) or not marked):
-            raters[rating.rater] = None
-            if len(raters) == 1:
-                yield rating
-    if len(raters) > 1:
-        raise Invalid(f"The file has labels by {quoted(raters)}. Name the one rater to take.", field="rater")
-
-
-def _on_known_items(
-    batch: Batch, ratings: Iterable[Rating], checks: Checks, *, skip: bool
-) -> Iterator[Rating]:
-    skipped = 0
-    for chunk in chunked(ratings, CHUNK_ROWS):
-        with batch.db.read() as tx:
-            known = known_numbers(tx, batch.project, [rating.item for rating in chunk], batch.item_count)
-        for rating in chunk:
-            if rating.item in known:
-                yield rating
-            elif skip or rating.said is None:
-                skipped += 1
-            elif rating.row not in checks.bad_rows:
-                checks.problem(
-                    rating.row,
-                    f"The project has no item {quoted([rating.item])}. Import it first, correct the id, "
-                    "or set skip_unknown_items.",
-                )
-    if skipped:
-        checks.warn(f"{skipped:,} of the labels are for items that the project lacks, and were left out.")
 
 
 def _stated_by_batch(table: Table) -> dict[str, Any]:

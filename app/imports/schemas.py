@@ -17,7 +17,7 @@ class Reading(Body):
     encoding: Name | None = None
     """Such as utf-8 or windows-1252. Detected, if left out."""
     sheet: Name | None = None
-    """A workbook's sheet. The first that holds a table, if left out."""
+    """A workbook's sheet. The first that suits the upload, if left out."""
 
 
 class DryRun(Body):
@@ -27,6 +27,7 @@ class DryRun(Body):
 
 class Identified(Reading):
     id_column: ColumnName | None = None
+    """The column of the items' ids. If left out, one with a name such as id, item or ResponseId."""
     make_ids: bool = False
     """Make ids from the file's hash and the row number, as happens where there is no id column."""
 
@@ -60,6 +61,7 @@ class Provenance(Body):
 
 class ItemsFile(Labelled, Identified):
     text_column: ColumnName | None = None
+    """The column that is to be coded. If left out, one such as text or verbatim, or the only open end."""
     context_columns: ColumnNames = []
     """Shown to coders. All other columns become `meta`, but for labels, confidences and rationales."""
 

@@ -13,6 +13,7 @@ _LARGEST_WHOLE_FLOAT = 1e21
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a", "#null!", ".", "-", "--", "–", "—"}
+_FORMULA_ERRORS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"}
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -48,6 +49,10 @@ def as_number(cell: str) -> float | None:
 def is_missing(cell: str) -> bool:
     """Whether a cell says "no value", as R, pandas, SPSS, Excel or a typist would."""
     return cell.strip().casefold() in _MISSING
+
+
+def is_formula_error(cell: str) -> bool:
+    return cell in _FORMULA_ERRORS
 
 
 def guard(text: str) -> str:

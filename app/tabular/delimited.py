@@ -12,13 +12,13 @@ from app.tabular.headers import find_header, table_from_grid, top_rows
 from app.tabular.limits import MAX_CELL_LENGTH
 from app.tabular.names import is_heading
 from app.tabular.table import Row, Table
-from app.tabular.text import lines
+from app.tabular.text import is_fence, lines
 
 _SEPARATORS = "\t;,|"
 # A file of one column is read with a separator that no text holds.
 _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*', re.IGNORECASE)
-_FENCE = re.compile("```[a-z]*")
+_MARKDOWN_RULE = re.compile(r"(?=.*---)[-|: ]+[\r\n]*")
 _SAMPLE_LINES = 300
 
 
@@ -27,6 +27,7 @@ class _Dialect:
     separator: str
     quoted: bool = True
     spaced: bool = False
+    markdown: bool = False
 
     def read(self, text: Iterator[str], strict: bool = True) -> Iterator[list[str]]:
         return csv.reader(
@@ -53,9 +54,12 @@ def read_delimited(data: bytes, encoding: str) -> Table:
             for number, cells in enumerate(dialect.read(lines(data, encoding)), 1):
                 if number == 1 and _EXCEL_HINT.fullmatch(dialect.separator.join(cells)):
                     continue
-                # A table copied from a chat with a model keeps the fence around it.
-                if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
+                if len(cells) == 1 and is_fence(cells[0]):
                     continue
+                if dialect.markdown:
+                    if _MARKDOWN_RULE.fullmatch("|".join(cells)):
+                        continue
+                    cells = [cell.strip() for cell in cells]
                 if guarded and "'" in "".join(cells):
                     cells = [unguard(cell) for cell in cells]
                 yield number, cells
@@ -74,6 +78,8 @@ def _find_dialect(data: bytes, encoding: str) -> _Dialect:
     fit, dialect = max((_try(separator, sample) for separator in _SEPARATORS), key=lambda tried: tried[0])
     if not fit[0]:
         dialect = _Dialect(_NO_SEPARATOR)
+    if dialect.separator == "|" and any(map(_MARKDOWN_RULE.fullmatch, sample)):
+        return _Dialect("|", quoted=False, markdown=True)
     if dialect.separator in ("\t", _NO_SEPARATOR) and _quotes_are_text(dialect, data, encoding):
         return replace(dialect, quoted=False)
     return dialect

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile, islice, zip_longest
+from itertools import islice, zip_longest
 
 from app.tabular.errors import FileError
 from app.tabular.names import is_heading, key
@@ -25,11 +25,23 @@ def table_from_grid(grid: RowSource, format: str) -> Table:
     check_width(len(top[start][1]))
     columns, header_rows = _read_header([cells for _, cells in top[start : start + 3]])
     last_header = top[start + header_rows - 1][0]
+    repeats = _repeats_of([cells for _, cells in top[start : start + header_rows]])
 
     def below_header() -> Iterator[Row]:
-        return dropwhile(lambda row: row[0] <= last_header, grid())
+        return (row for row in grid() if row[0] > last_header and row[1] not in repeats)
 
     return Table(named_apart(columns), below_header, format, header_rows=header_rows, title_rows=start)
+
+
+def _repeats_of(header: list[list[str]]) -> list[list[str]]:
+    """Files that were joined end to end have the header again, perhaps behind a byte-order mark.
+
+    Without a usual name in it, such a row could be data: the raters 1 and 2 may give the codes 1 and 2.
+    """
+    first, *rest = header[0]
+    if not rest or not any(map(is_heading, header[0])):
+        return []
+    return [*header, [f"\ufeff{first}", *rest], [f'\ufeff"{first}"', *rest]]
 
 
 def top_rows(rows: Iterator[Row]) -> list[Row]:

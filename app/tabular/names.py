@@ -80,6 +80,7 @@ EXCLUSIVE = _tiers("exclusive")
 _MACHINE = re.compile(r"machine|model|^llm|llm$|gpt|claude|gemini|llama|mistral|predict|^ai$|^run\d*$")
 _HUMAN = re.compile(r"coder|rater|annotator|judge|reviewer|observer|human|^[hrc]\d+$")
 
+_SUMMARIES = {"total", "totals", "sum", "mean", "average", "count", "agreement", "kappa", "alpha"}
 _BYSTANDER_ENDINGS = {"id", "text", "note", "notes", "comment", "confidence", "rationale", "source", "date"}
 _HEADINGS = frozenset().union(*ID, *TEXT, *RATER, {"code", "label", "definition"})
 
@@ -87,6 +88,11 @@ _HEADINGS = frozenset().union(*ID, *TEXT, *RATER, {"code", "label", "definition"
 def is_heading(cell: str) -> bool:
     """Whether a cell is a usual column name, which marks its row as the header."""
     return len(cell) < 40 and key(cell) in _HEADINGS
+
+
+def is_summary(cell: str) -> bool:
+    """Whether a cell could head a row of sums below a spreadsheet's data."""
+    return key(cell) in _SUMMARIES
 
 
 def last_word(name: str) -> str:

@@ -10,8 +10,9 @@ from app.tabular.batches import batch_table, is_batch, is_batch_request
 from app.tabular.errors import FileError, FileLimitError
 from app.tabular.headers import named_apart, table_from_grid
 from app.tabular.limits import MAX_CELLS_IN_MEMORY
+from app.tabular.names import is_heading
 from app.tabular.table import Column, Row, Table, check_width
-from app.tabular.text import lines
+from app.tabular.text import is_fence, lines
 
 Records = Callable[[], Iterator[tuple[int, Any]]]
 
@@ -27,15 +28,17 @@ _DECODER = json.JSONDecoder(
 
 
 def read_json(data: bytes, encoding: str) -> Table:
-    def one_per_line() -> Iterator[tuple[int, Any]]:
-        numbered = enumerate(lines(data, encoding), 1)
-        return ((number, _parse(line, number)) for number, line in numbered if line.strip())
+    def unfenced() -> Iterator[str]:
+        return ("\n" if is_fence(line) else line for line in lines(data, encoding))
 
-    opening = list(islice(filter(None, map(str.strip, lines(data, encoding))), 2))
+    def one_per_line() -> Iterator[tuple[int, Any]]:
+        return ((number, _parse(line, number)) for number, line in enumerate(unfenced(), 1) if line.strip())
+
+    opening = list(islice(filter(None, map(str.strip, unfenced())), 2))
     if len(opening) == 2 and opening[0].startswith("{") and opening[0].endswith("}"):
         table = _table(one_per_line, "jsonl")
     else:
-        records = _records_in(_parse("".join(lines(data, encoding)), 1))
+        records = _records_in(_parse("".join(unfenced()), 1))
         table = _table(lambda: enumerate(records, 1), "json")
     return replace(table, encoding=encoding)
 
@@ -50,29 +53,52 @@ def _parse(text: str, first_line: int) -> Any:
     try:
         return _DECODER.decode(text.rstrip())
     except json.JSONDecodeError as error:
+        mend = (
+            "Put the records in one list, or each on one line with no comma after it."
+            if error.msg == "Extra data"
+            else "Look for single quotes, a comment, a comma too many, or a file that was cut short."
+        )
         raise FileError(
             f"Line {first_line + error.lineno - 1} is not valid JSON: {error.msg} (character {error.colno}). "
-            "Look for a comment, a comma too many, or a file that was cut short."
+            + mend
         ) from None
     except RecursionError:
         raise _too_deep(first_line) from None
 
 
 def _records_in(document: Any) -> list[Any]:
-    """The rows of a document: a list, an object around one list, an object of columns, or one record."""
+    """The rows of a document, in any of the shapes that scripts and pandas write."""
     if not isinstance(document, dict) or is_batch(document):
         return document if isinstance(document, list) else [document]
+    match document:
+        case {"columns": [str(), *_] as names, "data": [list(), *_] as rows}:
+            return [names, *rows]
     values = list(document.values())
     lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
     if len(lists) == 1:
         return lists[0]
     if lists:
         raise FileError("The JSON holds several lists of objects. Save the one that you want by itself.")
+    if _is_keyed_by_id(document):
+        return [
+            {"id": key, **(value if isinstance(value, dict) else {"value": value})}
+            for key, value in document.items()
+        ]
     if values and all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
         values = [[value[row] for row in values[0]] for value in values]
     if values and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     return [document]
+
+
+def _is_keyed_by_id(document: dict[str, Any]) -> bool:
+    """As in {"r1": "price", "r2": "other"} or {"r1": {"text": "…"}}, whose keys are no columns' names."""
+    if len(document) < 2 or any(map(is_heading, document)):
+        return False
+    return all(
+        any(map(is_heading, value)) if isinstance(value, dict) else not isinstance(value, list)
+        for value in document.values()
+    )
 
 
 def _table(records: Records, format: str) -> Table:
@@ -119,14 +145,10 @@ def _flatten(record: Any, number: int, prefix: str = "", depth: int = 0) -> dict
 
 
 def _cell(value: Any, number: int) -> str:
+    if value is None:
+        return ""
     try:
-        text = (
-            value
-            if isinstance(value, str)
-            else ""
-            if value is None
-            else json.dumps(value, ensure_ascii=False)
-        )
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         text.encode()
     except UnicodeEncodeError:
         raise FileError(

@@ -27,8 +27,8 @@ def _library() -> Any:
         import pyreadstat
     except ImportError:
         raise FileError(
-            "SPSS files need Blindpair's spss extra. In the folder that Blindpair was installed from, run "
-            "`pip install '.[spss]'` with the same Python, and start it again. Or use CSV or xlsx."
+            "SPSS files need the spss extra. Use CSV or xlsx, or install Blindpair again with it: in the "
+            "checkout, pipx install --force '.[spss]', or the same with uv tool or pip."
         ) from None
     return pyreadstat
 

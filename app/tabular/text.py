@@ -1,6 +1,7 @@
 """Bytes as lines of text."""
 
 import io
+import re
 from collections.abc import Iterator
 
 import chardet
@@ -8,11 +9,15 @@ import chardet
 from app.tabular.errors import FileError
 from app.wording import quoted
 
+_FENCE = re.compile(r"```[a-z]*\s*")
+
 
 def detect_encoding(data: bytes) -> str:
     found = chardet.detect(
         data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        # Excel for Mac saves plain CSV as Mac Roman. The other Mac encodings are rare, and mislead.
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+        exclude_encodings=["mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"],
         max_bytes=len(data),
         prefer_superset=False,
         compat_names=False,
@@ -36,3 +41,8 @@ def lines(data: bytes, encoding: str) -> Iterator[str]:
             f"The file is not text in the encoding {encoding}. Save it as CSV (UTF-8) or xlsx, "
             "or name its encoding."
         ) from None
+
+
+def is_fence(line: str) -> bool:
+    """Data that is copied from a chat with a model keeps the Markdown fence around it."""
+    return _FENCE.fullmatch(line) is not None

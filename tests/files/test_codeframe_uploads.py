@@ -77,3 +77,9 @@ def test_an_exported_codeframe_reads_back_the_same(server, format):
     data = download(project, "/exports/codeframe", format=format)
     read = ok(send(server.admin, "/api/previews/codeframe", data, f"codeframe.{format}"))
     assert read["questions"] == ok(project.get())["questions"]
+
+
+@pytest.mark.parametrize(("last", "codes"), [("Total,", ["1"]), ("total,Overall cost", ["1", "total"])])
+def test_a_row_of_totals_is_no_code(project, last, codes):
+    [question] = ok(upload(project, "codeframe", f"code,label\n1,Price\n{last}"))["questions"]
+    assert [code["id"] for code in question["codes"]] == codes

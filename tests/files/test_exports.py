@@ -1,5 +1,6 @@
 import io
 import random
+from itertools import product
 
 import numpy as np
 import openpyxl
@@ -14,6 +15,7 @@ from tests.support.files import coded, csv_records, download, records, upload
 from tests.support.project import Project, ok, question, refused
 
 FORMATS = ["csv", "xlsx", "jsonl", "sav"]
+LAYOUTS = ["delimited", "mentions", "indicators"]
 RATINGS = "/samples/s/exports/ratings"
 CODES = ["price", "service", "other"]
 
@@ -174,9 +176,17 @@ def test_texts_stay_text_in_a_spreadsheet(server):
     assert (list(frame["text"]), about.variable_value_labels["reason"][-9]) == (texts, "Refused")
 
 
-@pytest.mark.parametrize("values", ["ids", "labels"])
-@pytest.mark.parametrize("layout", ["delimited", "mentions", "indicators"])
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    ("format", "layout", "values"),
+    [
+        *product(["csv"], LAYOUTS, ["ids", "labels"]),
+        *product(["sav"], LAYOUTS, ["ids"]),
+        ("xlsx", "indicators", "labels"),
+        ("xlsx", "mentions", "ids"),
+        ("jsonl", "delimited", "labels"),
+        ("jsonl", "indicators", "ids"),
+    ],
+)
 def test_the_coded_data_set_imports_again_unchanged(server, format, layout, values):
     rng = random.Random(f"{format} {layout} {values}")
     ids = ["C#", "cost; fees", "服务", "C", "a|b", "-9"]

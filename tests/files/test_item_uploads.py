@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.files import coded, csv_records, download, upload, workbook
+from tests.support.files import coded, csv_records, download, send, upload, workbook
 from tests.support.project import Project, ok, question, refused
 
 SHEET = (
@@ -207,3 +207,17 @@ def test_real_exports_need_no_cleaning(project, shared, name, text, id, added, b
     report = ok(upload(project, "items", data, name, text_column=text or ""))
     assert (report["columns"]["id"], report["added"], report["blank"]) == (id, added, blank)
     assert text or report["columns"]["text"].startswith(("Q2", "In your own words", "Please briefly"))
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("R1,too dear for me\nR2,cold tea\nR3,slow and rude", "looks like data"),
+        ("too dear for me\ncold tea", "looks like data"),
+        ("id,text\n1.23457E+17,too dear", "a spreadsheet has rounded"),
+        ("id,region\n1,north\n2,south", "'region' was taken for the text"),
+    ],
+)
+def test_a_file_that_may_have_been_misread_gets_a_warning(server, content, warning):
+    report = ok(send(server.admin, "/api/previews/items", content))
+    assert any(warning in each for each in report["warnings"])

@@ -19,6 +19,8 @@ def read(text, **options):
     [
         "A,B\nx,x\ny,x\ny,\nx,y",
         "id;A;B\n1;x;x\n2;y;x\n3;y;NA\n4;x;y\nTotal;4;3",
+        "id,A,B\n1,x,x\n2,y,x\nid,A,B\n3,y,\n4,x,y\n\n% agreement,33,\nKappa,-0.5,",
+        "| id | A | B |\n|---|---|---|\n| 1 | x | x |\n| 2 | y | x |\n| 3 | y | |\n| 4 | x | y |",
         ",A,B\n0,x,x\n1,y,x\n2,y,nan\n3,x,y",
         "key,said,A,B,Remarks\nk1,too dear,x,X.,\nk2,slow,y,x,x\nk3,rude,y,–,\nk4,fine, x ,y,",
         "question,A,B\nWhy?,x,x\nHow?,y,x\nWho?,y,.\nWhen?,x,y",
@@ -29,6 +31,15 @@ def read(text, **options):
 def test_wide_and_long_files_give_the_same_ratings(text):
     request = read(text)
     assert (request.raters, request.ratings, request.scale) == (["A", "B"], RATINGS, "nominal")
+
+
+def test_a_row_of_sums_is_left_out_with_a_note_but_no_rater_is():
+    request = read("id,A,B\nmean,1,1\nkind,2,3\nMean,1.5,2")
+    assert (len(request.ratings), request.notes) == (
+        2,
+        ["Rows headed 'Mean' look like sums, and were left out."],
+    )
+    assert read("rater,item,label\nbeta,1,x\nalpha,1,y").raters == ["beta", "alpha"]
 
 
 def test_a_row_number_is_no_rater_even_where_its_values_are_codes():
@@ -126,6 +137,7 @@ def test_a_stated_design_weights_the_figures(header, common, rare):
         ('A,B,weight\nx,x,"1,200"\ny,x,2', {}, "Row 2: 'weight' is '1,200'"),
         ("item,rater,label\n1,Ann,x\n1,Bo,x\n2,ANN,y", {}, "'Ann', 'ANN' look like one"),
         ("x,x\nx,y\ny,y", {}, "first row looks like ratings"),
+        ("A,B\nx,x\ny,#REF!", {}, "Row 3: '#REF!' from 'B' is a spreadsheet's error"),
         ("A,B\n", {}, "no ratings"),
     ],
 )

@@ -26,6 +26,12 @@ def test_usual_encodings_are_read(encoding):
     assert read("id,text\n1,café\n".encode(encoding)) == [["id", "text"], ["1", "café"]]
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_a_sentence_is_enough_to_tell_a_windows_file_from_a_macs(encoding):
+    text = "The café wasn’t open and they didn’t say why"
+    assert read(f"id,text\r1,{text}\r".encode(encoding))[1] == ["1", text]
+
+
 def test_a_named_encoding_wins_and_a_wrong_one_is_explained():
     data = "id,text\n1,да\n".encode("cp866")
     assert read(data, encoding="cp866")[1] == ["1", "да"]
@@ -59,10 +65,27 @@ def test_one_accent_far_down_a_file_decides_its_encoding():
         '{"id": 1, "text": "cheap, fast"}\n\n{"id": "2", "text": "caf\\u00e9"}\n',
         '{"id": {"0": 1, "1": 2}, "text": {"0": "cheap, fast", "1": "café"}}',
         '[["id", "text"], [1, "cheap, fast"], [2, "café"]]',
+        '{"columns": ["id", "text"], "index": [0, 1], "data": [[1, "cheap, fast"], [2, "café"]]}',
+        '{"0": {"id": 1, "text": "cheap, fast"}, "1": {"id": 2, "text": "café"}}',
+        '{"1": {"text": "cheap, fast"}, "2": {"text": "café"}}',
+        '```json\n[{"id": 1, "text": "cheap, fast"},\n {"id": 2, "text": "café"}]\n```\n',
+        '```csv\nid,text\n1,"cheap, fast"\n2,café\n```',
+        "id | text\n:-- | ---\n1 | cheap, fast\n2 | café\n",
+        'id,text\n1,"cheap, fast"\nid,text\n2,café\n',
+        '\ufeff"id","text"\n1,"cheap, fast"\n\ufeff"id","text"\n2,café\n',
     ],
 )
 def test_one_table_saved_in_many_ways_reads_the_same(content):
     assert read(content, "export.txt") == CLEAN
+
+
+def test_a_json_object_of_ids_and_codes_has_a_row_for_each():
+    assert read('{"r1": "price", "r2": null}', "a.json") == [["id", "value"], ["r1", "price"], ["r2", ""]]
+    assert read('{"id": "r1", "code": "price"}', "a.json") == [["id", "code"], ["r1", "price"]]
+
+
+def test_a_row_like_a_header_of_no_usual_name_is_data():
+    assert read("1,2\n1,2\n2,2") == [["1", "2"], ["1", "2"], ["2", "2"]]
 
 
 @pytest.mark.parametrize("header", ["text", "Why did you leave?"])
@@ -119,6 +142,10 @@ def test_blank_and_repeated_headers_get_names_of_their_own():
         (b'{"id": 1}\n{"id": 2,}\n', "a.jsonl", "Line 2 is not valid JSON"),
         (b'[{"text": "\\ud83d"}]', "a.json", "half of a character"),
         (b"[" * 100_000, "a.json", "nested"),
+        (b'{\n"id": 1\n}\n{\n"id": 2\n}', "a.json", "Line 4 .* records in one list"),
+        (b'"id,text"\n"1,fine"\n', "a.csv", "'id,text' has several columns' names in one cell"),
+        (b'<table border="1">\n<tr><td>id</td></tr>\n</table>', "a.xls", "web page"),
+        (b"{\\rtf1\\ansi id,text}", "a.txt", "RTF"),
         (b"[]", "a.json", "no records"),
         (b'{"custom_id": "1", "url": "/v1/responses", "body": {}}', "a.jsonl", "requests"),
         (b"\xd0\xcf\x11\xe0....", "a.xls", "old Excel"),
@@ -209,7 +236,7 @@ def test_too_many_rows_or_columns_are_refused(monkeypatch):
 
 def test_spss_without_its_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(FileError, match=r"pip install '\.\[spss\]'"):
+    with pytest.raises(FileError, match=r"pipx install --force '\.\[spss\]'"):
         read(b"$FL2", "a.sav")
 
 

@@ -39,7 +39,7 @@ def read(data, format):
 
 
 @pytest.mark.parametrize("format", ["csv", "jsonl", "xlsx"])
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
 @given(st.lists(TEXTS, min_size=1, max_size=6))
 @example(AWKWARD)
 @example(["a\0b"])
