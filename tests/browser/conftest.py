@@ -1,12 +1,13 @@
 """Real chromium pages that fail their test on a script error, a policy violation or a foreign request."""
 
 import os
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support.chromium import CHROMIUM, quick_arguments
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 # Describing every node that passes would take longer than the checks.
@@ -25,15 +26,20 @@ def missing(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(scope="session")
+def chromium_arguments():
+    if CHROMIUM is None:
+        missing("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        return quick_arguments(playwright)
+
+
 # Playwright keeps an event loop running in this thread, so it must be gone before other tests need one.
 @pytest.fixture(scope="module")
-def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if executable is None:
-        missing("chromium is not on PATH")
+def browser(chromium_arguments):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable)
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=chromium_arguments)
         yield chromium
         chromium.close()
 
