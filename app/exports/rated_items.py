@@ -83,8 +83,8 @@ class RatedItems:
         return of_run & (Label.item == SampleItem.item) & (Label.question == self.terms.question.id)
 
     def _label_reader(self) -> Callable[[str | None], str]:
-        run, mapping = self.terms.run, {}
-        if run:
+        mapping = {}
+        if run := self.terms.run:
             tx, project, question = self.snapshot.tx, self.snapshot.project, self.terms.question.id
             mapping = mapping_between(tx, project, question, run.codeframe_version, self.terms.version)
 

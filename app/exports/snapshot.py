@@ -40,6 +40,7 @@ class Snapshot:
             end = bisect_left(held, numbers.stop, key=itemgetter(0))
             chunk, held = held[:end], held[end:]
             yield chunk
+        cursor.close()
 
     def _open(self, query: Select[*tuple[Any, ...]]) -> Any:
         """The driver's own cursor. SQLAlchemy's rows would add half to the time that reading takes."""

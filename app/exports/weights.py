@@ -7,7 +7,10 @@ from typing import NamedTuple
 from app.models import Stratum
 
 Standing = tuple[int, bool, int]
-"""All that an item's weights depend on: its stratum, whether it lacks no label, and its number of answers."""
+"""All that an item's weights depend on: its stratum, whether it has a label, and its number of answers.
+
+Where there is no run, every item counts as labelled.
+"""
 
 
 class Weights(NamedTuple):

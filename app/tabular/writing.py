@@ -5,7 +5,7 @@ import csv
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain, count, repeat
+from itertools import chain, count
 from types import SimpleNamespace
 from typing import IO, Literal
 
@@ -80,9 +80,11 @@ def _write_json_lines(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> N
 
 
 def _as_json_members(fields: Sequence[Field], parts: Collection[Part]) -> list[bytes]:
-    names = [field.name for field in fields]
-    records = map(dict, map(zip, repeat(names), parts))
-    return [to_json(record)[1:-1] for record in records]
+    """A column at a time, which takes half as long as an object at a time."""
+    template = b",".join(to_json(field.name).replace(b"%", b"%%") + b":%b" for field in fields)
+    # An indented list has a line for each value, and no value holds a bare line break.
+    columns = [to_json(cells, indent=0)[2:-2].split(b",\n") for cells in zip(*parts, strict=True)]
+    return [template % cells for cells in zip(*columns, strict=True)]
 
 
 def _write_xlsx(file: IO[bytes], fields: Sequence[Field], rows: Rows) -> None:

@@ -11,7 +11,8 @@ from app.tabular.errors import FileError
 from app.tabular.fields import Field
 from app.tabular.multicode import find_delimiter, join_codes, split_codes, split_known_codes
 from app.tabular.reading import read_table
-from tests.support.files import written
+from app.tabular.writing import write_table
+from tests.support.files import records, written
 
 FIELDS = [Field("id"), Field("text")]
 AWKWARD = [
@@ -46,6 +47,16 @@ def read(data, format):
 def test_what_is_written_reads_back_unchanged(format, texts):
     rows = [[f"{number:03}", text] for number, text in enumerate(texts)]
     assert read(write(rows, format), format) == rows
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_rows_in_parts_are_written_as_whole_rows_are(format):
+    fields = [Field("id"), Field('50% "sure"'), Field("weight", numeric=True)]
+    rows = [[str(number), *shared] for number, shared in enumerate([("=a,\n", 0.5), (None, None)] * 3)]
+    with write_table(fields, [(tuple(row[:1]), tuple(row[1:])) for row in rows], format) as file:
+        data = file.read()
+    assert data == write(rows, format, fields)
+    assert records(data, format)[4] == {"id": "4", '50% "sure"': "=a,\n", "weight": "0.5"}
 
 
 def test_no_csv_cell_starts_a_formula_and_a_negative_code_is_left_alone():
