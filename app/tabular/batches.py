@@ -44,7 +44,7 @@ def batch_table(records: Callable[[], Iterator[tuple[int, Any]]]) -> Table:
 
 def _openai(record: dict[str, Any]) -> tuple[str, str, Any]:
     match record:
-        case {"response": {"status_code": "200", "body": dict(body)}} if not body.get("error"):
+        case {"response": {"status_code": "200" | "200.0", "body": dict(body)}} if not body.get("error"):
             return _outcome(_openai_output(body), body.get("model"))
         case {"response": {"body": {"error": error}}} | {"error": error} if error:
             return "", _error_message(error), ""
