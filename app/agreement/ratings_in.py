@@ -56,6 +56,9 @@ class RatingsIn(Options, Body):
         None, min_length=1, max_length=MAX_CODES, description="In order. By default, those that occur."
     )
     scale: Scale = "nominal"
+    invalid: str | None = Field(
+        None, description="The rating that stands for an invalid label, which disagrees with every code."
+    )
     strata: list[RawCode] | None = Field(None, description="Each item's stratum.")
     population: dict[str, Annotated[float, Field(ge=0, le=MAX_NUMBER)]] | None = Field(
         None, max_length=MAX_STRATA, fail_fast=True, description="Each stratum's size in the population."
@@ -86,7 +89,8 @@ class RatingsIn(Options, Body):
     def _read(self) -> Self:
         self._check_shape()
         cells = self._cells()
-        distinct = set(cells) - {None}
+        invalid = {self.invalid, (self.invalid,)} if self.invalid else set()
+        distinct = set(cells) - {None} - invalid
         used = set(chain.from_iterable(distinct)) if self.scale == "multiple" else distinct
         self._spelling = self._declared_codes(used) if self.codes else self._inferred_codes(used)
         self._check_nets()
@@ -94,6 +98,7 @@ class RatingsIn(Options, Body):
         values = [self._value(cell) for cell in distinct]
         frame = Frame(self.scale, list(self._spelling) or [""], values)
         number = dict(zip(distinct, frame.encode(values).tolist(), strict=True)) | {None: MISSING}
+        number |= dict.fromkeys(invalid, frame.invalid)
         table = np.fromiter(map(number.__getitem__, cells), np.intp, len(cells))
         ratings = Ratings.from_table(table.reshape(-1, len(self.raters)))
         self._check_work(frame, ratings)

@@ -8,7 +8,7 @@ from app.agreement.schemas import AllRaters, PairCode, RatingsAgreement, Ratings
 from app.agreement.tables import code_figures, coefficients, method, most_pairs
 from app.stats.estimator import Estimator
 from app.stats.panel import Panel, listed_pairs
-from app.wording import quoted
+from app.wording import counted, quoted
 
 MAX_CODE_ROWS = 20_000
 """Listed pairs × codes, which bounds the size of a response."""
@@ -75,6 +75,11 @@ def _never_agreeing(request: RatingsIn, level: RatingsLevel) -> Iterator[str]:
 
 
 def _code_warnings(request: RatingsIn) -> Iterator[str]:
+    if invalid := int((request.panel.ratings.value == request.panel.frame.invalid).sum()):
+        yield (
+            f"The ratings hold {counted(invalid, 'invalid label')}. "
+            "Each is scored as a disagreement with every code, at the greatest distance."
+        )
     if len(request.spelling) > MAX_CODES:
         yield f"There are over {MAX_CODES:,} different values, so the pairs have no figures for each value."
     marks = [code for code in request.spelling if code.casefold() in MISSING_MARKS]

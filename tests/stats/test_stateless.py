@@ -141,3 +141,13 @@ def test_strata_without_a_population_weigh_items_equally_and_say_so():
     plain, stratified = (agree(rows("xxyy", "xyyy"), strata=each) for each in (None, [1, 2, 2, 2]))
     assert stratified.pairs[0].cohen_kappa.value == plain.pairs[0].cohen_kappa.value
     assert "No population" in stratified.warnings[0]
+
+
+@pytest.mark.parametrize(("scale", "wrap"), [("nominal", str), ("ordinal", str), ("multiple", list)])
+def test_an_invalid_label_is_no_code_and_disagrees_with_every_one(scale, wrap):
+    ratings = [[wrap(rating) for rating in row] for row in rows("xyxy??", "xyxyxy")]
+    result = agree(ratings, codes=["x", "y"], scale=scale, invalid="?")
+    (pair,) = result.pairs
+    assert pair.raw_agreement.value == pytest.approx(4 / 6)
+    assert [(each.code, each.precision.value) for each in pair.codes] == [("x", 1), ("y", 1)]
+    assert any("2 invalid labels" in warning for warning in result.warnings)
