@@ -1,4 +1,4 @@
-// A project's pages, in the order of its menu. Each one's modules are fetched when it is first opened.
+// A project's pages, in the order of its menu. A page's modules are fetched when it is first opened.
 
 const FIGURES = ["question", "run"];
 
