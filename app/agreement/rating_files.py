@@ -18,7 +18,7 @@ from app.tabular.answer_columns import AnswerColumns, answer_columns, holds_tick
 from app.tabular.errors import FileError, FileLimitError
 from app.tabular.multicode import split_codes
 from app.tabular.raters import find_measurers, find_rater_column, find_raters, possible_answers
-from app.tabular.ratings import Rating, RatingColumns, Slot
+from app.tabular.ratings import INVALID_CELL, Rating, RatingColumns, Slot
 from app.tabular.reading import read_table
 from app.tabular.strata import read_strata
 from app.tabular.table import Row, Table, refuse_row
@@ -191,6 +191,7 @@ def _request(table: Table, columns: RatingColumns, ratings: list[Rating], option
             ratings=[grid[item] for item in items],
             codes=codes or None,
             scale=scale,
+            invalid=None if INVALID_CELL in codes else INVALID_CELL,
             strata=strata.stratum if strata else None,
             population=strata.population if strata else None,
             **options.intervals.model_dump(),

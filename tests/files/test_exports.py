@@ -29,7 +29,8 @@ def part_coded(server, kind):
     rng = random.Random(1)
     project = Project(server, question(codes=[{"id": c, "label": f"About {c}"} for c in CODES], kind=kind))
     labels = {f"{number:03}": rng.choices(CODES, [90, 7, 3])[0] for number in range(600)}
-    project.draw_from(labels | ({"000": "no idea"} if kind == "single" else {}), size=60, double_coded=30)
+    invalid = dict.fromkeys(list(labels)[:40], "no idea")
+    project.draw_from(labels | invalid, size=60, double_coded=30)
 
     def choose(item):
         code = labels[item] if rng.random() < 0.75 else rng.choice(CODES)
@@ -72,6 +73,7 @@ def check_agree_reproduces(project, format, shape):
     [(_, request)] = read_ratings(download(project, RATINGS, format=format, shape=shape), f"r.{format}")
     ours, theirs = ratings_agreement(request).all_raters, project.agreement()["all_raters"]
     assert sorted(request.raters) == ["coder-1", "coder-2", "coder-3", "run-1"]
+    assert "(invalid)" in str(request.ratings)
     for name in ("fleiss_kappa", "krippendorff_alpha"):
         assert getattr(ours, name).value == pytest.approx(theirs[name]["value"])
 
@@ -83,7 +85,7 @@ def test_agree_reproduces_the_samples_figures_from_any_export(study, format, sha
 
 
 @pytest.mark.parametrize("kind", ["ordinal", "multiple"])
-def test_an_export_states_its_scale(server, kind):
+def test_agree_takes_the_scale_and_the_invalid_labels_from_an_export(server, kind):
     project = part_coded(server, kind)
     for format, shape in (("csv", "long"), ("csv", "wide"), ("sav", "wide")):
         check_agree_reproduces(project, format, shape)
