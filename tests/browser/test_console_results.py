@@ -226,6 +226,8 @@ def test_the_calculator_scores_pasted_columns(project, open_page):
 
     ratings.fill("A\tB\nlow\tlow\nlow\tmid\nmid\tmid\nmid\thigh\nhigh\thigh\nhigh\thigh\n\tlow\n")
     lead.get_by_label("The values are").select_option("ordinal")
+    press(lead, "Work out the agreement")
+    sees(lead, "Something needs correcting")
     lead.get_by_label("lowest first").fill("low\nmid\nhigh")
     press(lead, "Work out the agreement")
     # Two pairs a step apart, where chance gives a mean squared step of 4/3: 1 − (2/6) / (4/3).

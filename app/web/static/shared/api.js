@@ -19,14 +19,20 @@ export const UNREACHABLE = {
   detail: "The server did not answer. Check your connection, and that Blindpair is still running.",
 };
 
+// The server's titles are HTTP's own, such as "Unprocessable Entity".
+const PLAIN_TITLES = {
+  403: "That is not allowed",
+  409: "That cannot be done as things stand",
+  413: "That is too large",
+  422: "Something needs correcting",
+};
+
 async function refusal(response) {
+  const { status } = response;
   // A proxy in front of the server answers with its own page, not with problem details.
   const problem = await response.json().catch(() => ({}));
-  return new ApiError({
-    title: `The server answered ${response.status}`,
-    ...problem,
-    status: response.status,
-  });
+  const title = PLAIN_TITLES[status] ?? problem.title ?? `The server answered ${status}`;
+  return new ApiError({ ...problem, status, title });
 }
 
 function withQuery(path, query = {}) {

@@ -56,7 +56,7 @@ export default function CalculatorPage() {
     <div class="card">
       <${Form} submit="Work out the agreement" onSubmit=${calculate}>
         <${Input} label="Ratings" rows="8" required spellcheck=${false} ...${bind("pasted")}
-          hint="Paste one column for each rater, with their name on top, and no column of ids. A blank cell is a missing rating." />
+          hint="Paste one column for each rater, with their name on top, and no column of ids. Leave a missing rating blank: NA would count as a code." />
         <div class="grid halves">
           <${Select} label="The values are" options=${SCALES} ...${bind("scale")} />
           ${
