@@ -1,6 +1,5 @@
 """The pages, in the chromium on PATH."""
 
-import shutil
 import statistics
 import uuid
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.speed import survey
 from benchmarks.speed.timing import Measurement, median_seconds
+from tests.support.chromium import CHROMIUM, quick_arguments
 from tests.support.coder_page import invite_to, shown, start
 from tests.support.project import question
 
@@ -29,7 +29,7 @@ WATCH = """() => {
 @contextmanager
 def _chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quick_arguments(playwright))
 
 
 def pages(server, sizes):
