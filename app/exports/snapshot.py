@@ -58,6 +58,9 @@ class Snapshot:
 @contextmanager
 def snapshot_of(tx: Session, project: Project) -> Iterator[Snapshot]:
     """A cursor that an export left half read would otherwise outlive its transaction."""
+    if tx.connection().dialect.name == "postgresql":
+        # The planner assumes that only a tenth of a cursor's rows will be read, and joins them one by one.
+        tx.connection().exec_driver_sql("SET LOCAL cursor_tuple_fraction = 1")
     with ExitStack() as cursors:
         yield Snapshot(tx, project, cursors)
 
