@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.conftest import axe, browser, open_page  # noqa: F401
+from tests.browser.conftest import axe, browser, chromium_arguments, open_page  # noqa: F401
 from tests.reports.studies import CHARTS, coded_study, truth
 from tests.support.project import Project, question
 from tests.support.server import ADMIN_TOKEN
