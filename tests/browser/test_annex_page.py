@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.browser.conftest import axe, browser, chromium_arguments, open_page  # noqa: F401
 from tests.reports.studies import CHARTS, coded_study, truth
 from tests.support.project import Project, question
 from tests.support.server import ADMIN_TOKEN
@@ -22,11 +21,11 @@ def address(server):
 
 
 @pytest.fixture
-def page(open_page, address):  # noqa: F811
+def page(open_page, address):
     return open_page(address, extra_http_headers={"Authorization": f"Bearer {ADMIN_TOKEN}"})
 
 
-def test_it_is_styled_under_its_own_policy_and_accessible(page, axe):  # noqa: F811
+def test_it_is_styled_under_its_own_policy_and_accessible(page, axe):
     assert page.locator("svg.chart:visible").count() == len(CHARTS)
     assert page.evaluate("performance.getEntriesByType('resource').length") == 0
     axe(page)
