@@ -3,7 +3,8 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -25,10 +26,9 @@ _REVISIONS = (
     .join_from(Project, Sample)
     .where(Project.pk == bindparam("project"), Sample.id == bindparam("sample"))
 )
-
-
-_REST_PER_SECOND_OF_WORK = 9
-_LONGEST_REST_SECONDS = 2
+_SHARE_OF_TIME = 0.08
+_BURST_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 2
 
 
 class _Revisions(NamedTuple):
@@ -49,21 +49,36 @@ class _Kept:
     revisions: _Revisions | None = None
     body: bytes = b""
     etag: str = ""
-    asked_by: Caller | None = None
-    rested_at: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def renew(self, call: Context, sample: str, work_out: Callable[[], str]) -> None:
-        # Many leads watching one sample would keep the server from its coders. They wait a moment and
-        # share one computation, while a lone caller never waits.
-        if call.caller != self.asked_by:
-            time.sleep(max(self.rested_at - time.monotonic(), 0))
-        revisions, start = _revisions(call, sample), time.monotonic()
+    def renew(self, revisions: _Revisions | None, work_out: Callable[[], str]) -> None:
         self.body = work_out().encode()
         self.etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
-        self.revisions, self.asked_by = revisions, call.caller
-        end = time.monotonic()
-        self.rested_at = end + min(_REST_PER_SECOND_OF_WORK * (end - start), _LONGEST_REST_SECONDS)
+        self.revisions = revisions
+
+
+@dataclass
+class _Pace:
+    """Keeps the leads who watch one sample to a small share of the time, so that coders have the rest.
+
+    While one waits, others who want the same reply join them. A lone caller never waits.
+    """
+
+    asked_by: Caller | None = None
+    paid_at: float = 0.0
+    """When the work done so far will have shrunk to that share."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @contextmanager
+    def turn(self, caller: Caller) -> Iterator[None]:
+        with self.lock:
+            if caller != self.asked_by:
+                time.sleep(max(self.paid_at - time.monotonic() - _BURST_SECONDS, 0))
+            start = time.monotonic()
+            yield
+            end = time.monotonic()
+            paid_at = max(self.paid_at, start) + (end - start) / _SHARE_OF_TIME
+            self.asked_by, self.paid_at = caller, min(paid_at, end + _BURST_SECONDS + _LONGEST_WAIT_SECONDS)
 
 
 class Replies:
@@ -71,6 +86,7 @@ class Replies:
 
     def __init__(self) -> None:
         self.at: Callable[[str, bytes], _Kept] = lru_cache(maxsize=64)(lambda _path, _query: _Kept())
+        self.pace: Callable[[int, str], _Pace] = lru_cache(maxsize=64)(lambda _project, _sample: _Pace())
 
 
 def polled(call: Context, sample: str, work_out: Callable[[], BaseModel]) -> Response:
@@ -80,10 +96,12 @@ def polled(call: Context, sample: str, work_out: Callable[[], BaseModel]) -> Res
 def polled_text(call: Context, sample: str, work_out: Callable[[], str], media_type: str) -> Response:
     """The reply includes every change that was stored before the request came."""
     wanted, scope = _revisions(call, sample), call.request.scope
-    kept = call.request.app.state.replies.at(scope["path"], scope["query_string"])
+    replies: Replies = call.request.app.state.replies
+    kept = replies.at(scope["path"], scope["query_string"])
     with kept.lock:
         if not (wanted and kept.revisions and kept.revisions.include(wanted)):
-            kept.renew(call, sample, work_out)
+            with replies.pace(call.caller.project_pk, sample).turn(call.caller):
+                kept.renew(_revisions(call, sample), work_out)
         body, headers = kept.body, {"ETag": kept.etag}
     if headers["ETag"] in call.request.headers.get("if-none-match", ""):
         return Response(None, 304, headers)

@@ -1,12 +1,13 @@
 """The pages, in the chromium on PATH."""
 
 import statistics
-import uuid
 from contextlib import contextmanager
+from functools import partial
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.speed import survey
+from benchmarks.speed.coding_paths import cycle
 from benchmarks.speed.timing import Measurement, median_seconds
 from tests.support.chromium import CHROMIUM, quick_arguments
 from tests.support.coder_page import invite_to, shown, start
@@ -40,7 +41,8 @@ def pages(server, sizes):
             yield Measurement("… 95th percentile", statistics.quantiles(times, n=20)[-1])
         for size in (400, sizes[0]):
             project = survey.coded_project(server, size)
-            took = median_seconds(lambda project=project: _console_visit(browser, project), 3)
+            link = project.invite("lead", "lead")["link"]
+            took = median_seconds(partial(_console_visit, browser, link, project.coder()), 3)
             yield Measurement(f"Browser: first visit to the live view, {size:,} items", took)
 
 
@@ -58,8 +60,10 @@ def _key_to_item(server, browser, codes):
         return times
 
 
-def _console_visit(browser, project):
-    page, link = browser.new_page(), project.invite(f"lead-{uuid.uuid4()}", "lead")["link"]
+def _console_visit(browser, link, coder):
+    """With nothing in the browser's cache, and after a new answer."""
+    cycle(coder)
+    page = browser.new_page()
 
     def visit():
         with page:

@@ -9,6 +9,7 @@ from benchmarks.speed.timing import Measurement, meanwhile, median_seconds, seco
 from tests.support.project import ok
 
 CONSOLE_POLL_SECONDS = 3
+LIVE_VIEW = ["/checklist", *(f"/charts/{name}" for name in ("headline", "history", "confusion", "codes"))]
 
 
 def cycle(coder):
@@ -44,19 +45,23 @@ def polls(server, _sizes):
     leads[0].poll()
     yield Measurement("A poll when nothing has changed", median_seconds(lambda: leads[0].poll, 300))
 
-    watched = survey.labelled_project(server, 10_000)
-    watched.draw(run="run-1", size=10_000)
-    watchers, coder = [_Lead(watched, f"lead-{n}") for n in range(20)], watched.coder()
-    for name, pollers in (("an idle sample", leads), ("the coder's own sample", watchers)):
-        alone = _rate(coder)
-        with meanwhile(
-            lambda number, pollers=pollers: pollers[number].poll(), CONSOLE_POLL_SECONDS, threads=20
-        ):
-            slowed = 100 * (1 - _rate(coder) / alone)
-        yield Measurement(f"A coder with no think time slows, when 20 leads poll {name}", slowed, "%")
+    for name, look in (
+        ("poll an idle sample", lambda _, number: leads[number].poll()),
+        ("poll the coder's own sample", lambda watchers, number: watchers[number].poll()),
+        ("have its live view open", lambda watchers, number: watchers[number].watch()),
+    ):
+        watched = survey.labelled_project(server, 10_000)
+        watched.draw(run="run-1", size=10_000)
+        watchers, coder = [_Lead(watched, f"lead-{n}") for n in range(20)], watched.coder()
+        before = _rate(coder, CONSOLE_POLL_SECONDS)
+        with meanwhile(partial(look, watchers), CONSOLE_POLL_SECONDS, threads=20):
+            watched_rate = _rate(coder, 3 * CONSOLE_POLL_SECONDS)
+        alone = (before + _rate(coder, CONSOLE_POLL_SECONDS)) / 2
+        slowed = 100 * (1 - watched_rate / alone)
+        yield Measurement(f"A coder with no think time slows, when 20 leads {name}", slowed, "%")
 
 
-def _rate(coder, duration=CONSOLE_POLL_SECONDS):
+def _rate(coder, duration):
     count, end = 0, time.perf_counter() + duration
     while time.perf_counter() < end:
         cycle(coder)
@@ -66,11 +71,17 @@ def _rate(coder, duration=CONSOLE_POLL_SECONDS):
 
 class _Lead:
     def __init__(self, project, name):
-        self.http, self.path, self.etag = (
-            project.member("lead", name),
-            f"{project.path}/samples/s/agreement",
-            "",
-        )
+        self.http, self.sample, self.etags = project.member("lead", name), f"{project.path}/samples/s", {}
 
-    def poll(self):
-        self.etag = self.http.get(self.path, headers={"If-None-Match": self.etag}).headers["etag"]
+    def poll(self, route="/agreement"):
+        """Whether the reply has changed."""
+        reply = self.http.get(self.sample + route, headers={"If-None-Match": self.etags.get(route, "")})
+        self.etags[route] = reply.headers["etag"]
+        return reply.status_code == 200
+
+    def watch(self):
+        """What the console's live view asks for."""
+        self.poll("")
+        if self.poll():
+            for route in LIVE_VIEW:
+                self.http.get(self.sample + route).raise_for_status()
