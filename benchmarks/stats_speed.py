@@ -59,7 +59,11 @@ def scipy_kappa(table):
 
     cells = table[:, 0] * CODES + table[:, 1]
     batch = max(1, 1_000_000 // len(cells))
-    return bootstrap((cells,), kappa, n_resamples=2000, batch=batch, method="percentile", vectorized=True)
+    # Without a generator, SciPy draws from NumPy's legacy one and takes twice as long.
+    rng = np.random.default_rng(0)
+    return bootstrap(
+        (cells,), kappa, n_resamples=2000, batch=batch, method="percentile", vectorized=True, rng=rng
+    )
 
 
 def our_kappa(table):

@@ -22,10 +22,10 @@ SKIPS_TO_DROP = 3
 Keys = dict[str, int | datetime]
 
 _OWN_SERVING = (Serving.coder_pk == bindparam("coder")) & (Serving.assignment == bindparam("served"))
-_LATEST = (
-    select(func.max(Answer.pk))
-    .filter_by(sample_pk=Serving.sample_pk, position=Serving.position, coder_pk=Serving.coder_pk)
-    .correlate(Serving)
+_ITS_ANSWERS = (
+    (Answer.sample_pk == Serving.sample_pk)
+    & (Answer.position == Serving.position)
+    & (Answer.coder_pk == Serving.coder_pk)
 )
 _SERVED = (
     select(
@@ -37,8 +37,9 @@ _SERVED = (
         Codeframe,
         (Codeframe.project_pk == Sample.project_pk) & (Codeframe.version == Sample.codeframe_version),
     )
-    .outerjoin(Answer, Answer.pk == _LATEST.scalar_subquery())
+    .outerjoin(Answer, _ITS_ANSWERS)
     .where(_OWN_SERVING)
+    .order_by(Answer.pk.desc())
 )
 _NOTE_ORIGIN = update(Serving).where(_OWN_SERVING)
 _ON_ITEM = (Answer.sample_pk == bindparam("sample")) & (Answer.position == bindparam("place"))

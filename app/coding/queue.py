@@ -11,11 +11,13 @@ from typing import NamedTuple
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     ScalarSelect,
     bindparam,
     exists,
     func,
     insert,
+    literal_column,
     select,
     update,
 )
@@ -41,28 +43,37 @@ _NEW_TO_CODER = (Assignment.project_pk == bindparam("project")) & ~exists().wher
     Answer.position == Assignment.position,
     Answer.coder_pk == bindparam("coder"),
 )
-LAPSED = (Assignment.state == State.HELD) & (Assignment.held_until <= bindparam("now"))
+# With these as parameters, PostgreSQL would plan each claim anew, which takes longer than running it.
+_FREE, _HELD = (Assignment.state == literal_column(f"'{state}'") for state in (State.FREE, State.HELD))
+_ONE = literal_column("1", Integer)
+LAPSED = _HELD & (Assignment.held_until <= bindparam("now"))
 
 
 def _first(*conditions: ColumnElement[bool], skip_locked: bool = True) -> ScalarSelect[int]:
-    query = select(Assignment.pk).where(*conditions).order_by(Assignment.pk).limit(1)
+    query = select(Assignment.pk).where(*conditions).order_by(Assignment.turn).limit(_ONE)
     return query.with_for_update(skip_locked=skip_locked).correlate(None).scalar_subquery()
 
 
 # Each search runs, and locks its row, only if those before it found nothing.
 _NEXT_PK = func.coalesce(
-    _first(Assignment.coder_pk == bindparam("coder"), Assignment.state == State.HELD, skip_locked=False),
+    _first(Assignment.coder_pk == bindparam("coder"), _HELD, skip_locked=False),
     # Items that came back go first, so that a look never waits long for them.
     _first(_NEW_TO_CODER, LAPSED),
     # The cursor spares passing over the second places of items that this coder has done.
-    _first(_NEW_TO_CODER, Assignment.state == State.FREE, Assignment.pk > bindparam("cursor")),
+    _first(_NEW_TO_CODER, _FREE, Assignment.turn > bindparam("cursor")),
     # A claim that was rolled back can leave a free one behind the cursor.
-    _first(_NEW_TO_CODER, Assignment.state == State.FREE),
+    _first(_NEW_TO_CODER, _FREE),
 )
 _SERVED_BEFORE = exists().where(Serving.coder_pk == bindparam("coder"), Serving.assignment == Assignment.id)
 _CLAIM = (
     select(
-        *(Assignment.pk, Assignment.id, Assignment.state, _SERVED_BEFORE.label("served_before")),
+        *(
+            Assignment.pk,
+            Assignment.id,
+            Assignment.turn,
+            Assignment.state,
+            _SERVED_BEFORE.label("served_before"),
+        ),
         *(Assignment.sample_pk, Assignment.position, Assignment.item, Sample.codeframe_version),
         *(Item.text, Item.context, Item.meta, Project.hidden_context, Project.shown_meta),
     )
@@ -76,7 +87,7 @@ _HOLD = (
     .where(Assignment.pk == bindparam("claimed"))
     .values(state=State.HELD, coder_pk=bindparam("coder"), held_until=bindparam("until"))
 )
-_MOVE_CURSOR = update(Member).where(Member.pk == bindparam("coder")).values(queue_cursor=bindparam("claimed"))
+_MOVE_CURSOR = update(Member).where(Member.pk == bindparam("coder")).values(queue_cursor=bindparam("turn"))
 _SERVE = insert(Serving)
 _HELD_BY_OTHERS = select(func.count(), func.min(Assignment.held_until)).where(
     _NEW_TO_CODER, Assignment.state.in_(DUE)
@@ -110,13 +121,13 @@ def next_item(db: Connection, coder: Coder, hold_seconds: float) -> NextItem | N
     claimed = db.execute(_CLAIM, {**coder.keys, "cursor": cursor, "now": moment}).first()
     if claimed is None:
         return _nothing_now(db, coder, moment)
-    keys = {"claimed": claimed.pk, "coder": coder.pk}
-    db.execute(_HOLD, {**keys, "until": moment + timedelta(seconds=hold_seconds)})
+    until = moment + timedelta(seconds=hold_seconds)
+    db.execute(_HOLD, {"claimed": claimed.pk, "coder": coder.pk, "until": until})
     if not claimed.served_before:
         place = {"sample_pk": claimed.sample_pk, "position": claimed.position, "item": claimed.item}
         db.execute(_SERVE, {"coder_pk": coder.pk, "assignment": claimed.id, **place})
-    if claimed.state == State.FREE and abs(claimed.pk - cursor) > _CURSOR_LAG:
-        db.execute(_MOVE_CURSOR, keys)
+    if claimed.state == State.FREE and abs(claimed.turn - cursor) > _CURSOR_LAG:
+        db.execute(_MOVE_CURSOR, {"coder": coder.pk, "turn": claimed.turn})
     return NextItem(
         assignment=claimed.id,
         text=claimed.text,

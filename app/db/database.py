@@ -33,7 +33,10 @@ _SQLITE_BUSY_SECONDS = 60
 _ERASE_TRIES = 50
 _TRUSTED_SECONDS = 0.05
 _ROWS_WORTH_ANALYSING = 8_000
-_BULK_TABLES = "items (project_pk), labels (run_pk, question), sample_items (sample_pk), answers (sample_pk)"
+_BULK_TABLES = (
+    "items (project_pk), labels (run_pk, question), sample_items (sample_pk), "
+    "assignments (project_pk, sample_pk), answers (sample_pk)"
+)
 
 
 class Database(ABC):

@@ -170,9 +170,9 @@ def _add_answers(
     insert_rows(
         tx,
         Assignment,
-        ("id", "project_pk", "sample_pk", "position", "item", "coder_pk", "state", "frozen"),
+        ("id", "project_pk", "sample_pk", "position", "item", "coder_pk", "turn", "state", "frozen"),
         (
-            (assignment, sample.project_pk, sample.pk, position, item, coder, State.ANSWERED.value, True)
+            (assignment, sample.project_pk, sample.pk, position, item, coder, 0, State.ANSWERED.value, True)
             for assignment, position, item, coder, _ in given
         ),
     )

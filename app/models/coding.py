@@ -26,13 +26,13 @@ RELEASED = {"state": State.HELD, "coder_pk": None, "held_until": datetime(2000, 
 
 
 class Assignment(Base):
-    """One human judgement that a sample needs. Rows are made at the draw, in serving order."""
+    """One human judgement that a sample needs. Rows are made at the draw."""
 
     __tablename__ = "assignments"
     __table_args__ = (
         of_sample_item(),
         UniqueConstraint("sample_pk", "position", "coder_pk"),
-        Index(None, "project_pk", "state", "pk"),
+        Index(None, "project_pk", "state", "turn"),
         Index(None, "coder_pk", "state", "sample_pk"),
     )
 
@@ -44,6 +44,8 @@ class Assignment(Base):
     position: Mapped[int]
     item: Mapped[int]
     """The item's number."""
+    turn: Mapped[int]
+    """Its place in the project's queue, from 1. Sorted by `pk`, a claim might walk every project's rows."""
     state: Mapped[str]
     coder_pk: Mapped[OfMember | None]
     held_until: Mapped[datetime | None]

@@ -90,7 +90,7 @@ class Member(Base):
     is_lead: Mapped[bool] = mapped_column(default=False)
     """A lead's own coder link: its holder has access to machine labels."""
     queue_cursor: Mapped[int] = mapped_column(default=0)
-    """A free assignment taken lately, from where the search for the next one starts."""
+    """The turn of a free assignment taken lately, from where the search for the next one starts."""
     created_at: Mapped[Created]
 
     @property

@@ -165,14 +165,15 @@ def _add_items(tx: Session, sample: Sample, numbers: Ints, draw: sampling.Draw) 
     drawn = list(zip(positions, numbers.tolist(), draw.stratum.tolist(), coders, strict=True))
     columns = ("sample_pk", "position", "item", "stratum", "coders")
     insert_rows(tx, SampleItem, columns, ((sample.pk, *row) for row in drawn))
+    queued = select(func.sum(Sample.planned_answers)).filter_by(project_pk=sample.project_pk)
+    places = ((position, item) for position, item, _, needed in drawn for _ in range(needed))
     insert_rows(
         tx,
         Assignment,
-        ("id", "project_pk", "sample_pk", "position", "item", "state", "frozen"),
+        ("id", "project_pk", "sample_pk", "position", "item", "turn", "state", "frozen"),
         (
-            (secrets.token_hex(12), sample.project_pk, sample.pk, position, item, State.FREE.value, False)
-            for position, item, _, needed in drawn
-            for _ in range(needed)
+            (secrets.token_hex(12), sample.project_pk, sample.pk, *place, turn, State.FREE.value, False)
+            for turn, place in enumerate(places, int(tx.execute(queued).scalar_one()) + 1)
         ),
     )
     sample.size += len(drawn)

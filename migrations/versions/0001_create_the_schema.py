@@ -286,6 +286,7 @@ def upgrade() -> None:
         sa.Column("sample_pk", INTEGER, nullable=False),
         sa.Column("position", INTEGER, nullable=False),
         sa.Column("item", INTEGER, nullable=False),
+        sa.Column("turn", INTEGER, nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("coder_pk", INTEGER, nullable=True),
         sa.Column("held_until", sa.DateTime(), nullable=True),
@@ -310,7 +311,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_assignments_coder_pk_state_sample_pk", "assignments", ["coder_pk", "state", "sample_pk"]
     )
-    op.create_index("ix_assignments_project_pk_state_pk", "assignments", ["project_pk", "state", "pk"])
+    op.create_index("ix_assignments_project_pk_state_turn", "assignments", ["project_pk", "state", "turn"])
 
     op.create_table(
         "labels",

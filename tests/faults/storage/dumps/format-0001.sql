@@ -10,7 +10,7 @@ CREATE TABLE adjudications (
 	CONSTRAINT pk_adjudications PRIMARY KEY (sample_pk, position, question), 
 	CONSTRAINT fk_adjudications_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 12:58:54.387973');
+INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 14:33:16.733781');
 CREATE TABLE admin_tokens (
 	token_hash TEXT NOT NULL, 
 	created_at DATETIME NOT NULL, 
@@ -37,34 +37,34 @@ CREATE TABLE answers (
 	CONSTRAINT fk_answers_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_answers_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "answers" VALUES(1,1,0,1,'1f2f8ed94150ef0ea49744b4','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.702194');
-INSERT INTO "answers" VALUES(2,1,1,1,'9c822a4281b8c9fd2a8955d1','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.716966');
-INSERT INTO "answers" VALUES(3,1,2,1,'dd1d9f68b945cfcdba0fd5fe','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.741170');
-INSERT INTO "answers" VALUES(4,1,3,1,'a5e2d948d85bd12aceafa59a','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.757797');
-INSERT INTO "answers" VALUES(5,1,4,1,'014a981cf85f245d8f390a91','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.778386');
-INSERT INTO "answers" VALUES(6,1,5,1,'55262d86bb53d157076090f0','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.806263');
-INSERT INTO "answers" VALUES(7,1,6,1,'54e6daf7d2ef69f5498045e6','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.826474');
-INSERT INTO "answers" VALUES(8,1,7,1,'95229c0f8b24f6a37d8f67b4','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.850519');
-INSERT INTO "answers" VALUES(9,1,8,1,'5ac05173c0aabaf102a57b5b','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.866215');
-INSERT INTO "answers" VALUES(10,1,9,1,'07e776befed00cffc2ee1bf2','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.885281');
-INSERT INTO "answers" VALUES(11,1,2,2,'94a579d91b4dbf4795bcebac','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.905065');
-INSERT INTO "answers" VALUES(12,1,4,2,'66a38ba86b95cd7c60ee15bb','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.920010');
-INSERT INTO "answers" VALUES(13,1,5,2,'2db8b475ff29038ad9a50065','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.938518');
-INSERT INTO "answers" VALUES(14,1,7,2,'f364a010a4bd6ee7699a4ffe','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.955764');
-INSERT INTO "answers" VALUES(15,1,8,2,'ca8bf9e665912a4073c12868','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.968986');
-INSERT INTO "answers" VALUES(16,1,9,2,'f6d07806505b89bd0ef4cf90','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:53.982180');
-INSERT INTO "answers" VALUES(17,2,0,1,'751462a93a0f345eea3627c0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.093519');
-INSERT INTO "answers" VALUES(18,2,1,1,'9092be0197f93fe13cb9e20f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.106826');
-INSERT INTO "answers" VALUES(19,2,2,1,'298b7d010c352514af5f7d25','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.120471');
-INSERT INTO "answers" VALUES(20,2,3,1,'efc4b05a81406ca159f26d12','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.153259');
-INSERT INTO "answers" VALUES(21,2,4,1,'a04c9d2f1cad7a1e079c184b','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.177133');
-INSERT INTO "answers" VALUES(22,2,5,1,'06ad3a8cc9dc0734157780fd','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.201101');
-INSERT INTO "answers" VALUES(23,2,2,2,'f4ffd83c75aa3a19c1655d1f','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.220365');
-INSERT INTO "answers" VALUES(24,2,4,2,'5ed3b34a26c2057a77e81667','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.238806');
-INSERT INTO "answers" VALUES(25,2,5,2,'f319eb34b15d7f9839a77b46','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.254789');
-INSERT INTO "answers" VALUES(26,2,6,2,'b36a6d242ca75d15a6fceccd','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.270787');
-INSERT INTO "answers" VALUES(27,2,7,2,'7e7f2b1c559e8dacdb0bbbc8','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.291504');
-INSERT INTO "answers" VALUES(28,2,8,2,'c3a03c1e178aeaebcc263569','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 12:58:54.310300');
+INSERT INTO "answers" VALUES(1,1,0,1,'b7aa40fdaf66d7ee13e01ae5','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.519846');
+INSERT INTO "answers" VALUES(2,1,1,1,'53c0af5f2e420d73dd6d79cf','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.525434');
+INSERT INTO "answers" VALUES(3,1,2,1,'61020d3dbcd29cbfdcccbcad','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.530324');
+INSERT INTO "answers" VALUES(4,1,3,1,'508a6f6272f4b6c9f294507e','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.535309');
+INSERT INTO "answers" VALUES(5,1,4,1,'c8aff8a6e7a30001e807c785','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.540163');
+INSERT INTO "answers" VALUES(6,1,5,1,'33f9d0d66c93b494fe4c2738','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.545040');
+INSERT INTO "answers" VALUES(7,1,6,1,'d92a4da71dd2dbbaa3c12d58','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.549773');
+INSERT INTO "answers" VALUES(8,1,7,1,'a3abfa66d8a2549933980352','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.554550');
+INSERT INTO "answers" VALUES(9,1,8,1,'70270687a479a8c75c6ec7ef','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.559259');
+INSERT INTO "answers" VALUES(10,1,9,1,'270f14678880eed6f54cf93f','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.563945');
+INSERT INTO "answers" VALUES(11,1,2,2,'0b31c7e38f5635d72b5ce83c','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.568843');
+INSERT INTO "answers" VALUES(12,1,4,2,'31d7adf26a8e84362909ceff','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.573495');
+INSERT INTO "answers" VALUES(13,1,5,2,'a452f50c5f12dd397b1214dd','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.578295');
+INSERT INTO "answers" VALUES(14,1,7,2,'54e478921ad5ce629ce4fc24','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.583079');
+INSERT INTO "answers" VALUES(15,1,8,2,'a2002de1ea0a1058640eebff','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.587924');
+INSERT INTO "answers" VALUES(16,1,9,2,'632e8e4a3495551f08381d64','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.592807');
+INSERT INTO "answers" VALUES(17,2,0,1,'56898d8e3acfdef142286ec5','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.643606');
+INSERT INTO "answers" VALUES(18,2,1,1,'7975389c834b28182f6bf496','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.648444');
+INSERT INTO "answers" VALUES(19,2,2,1,'1fcc77f4916190735b1b164f','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.653303');
+INSERT INTO "answers" VALUES(20,2,3,1,'104bd2751042af73bb0c08d7','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.658138');
+INSERT INTO "answers" VALUES(21,2,4,1,'a8fe4c1d31b66d469e4e2fac','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.662897');
+INSERT INTO "answers" VALUES(22,2,5,1,'bf38fecb854dd33b09826235','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.667735');
+INSERT INTO "answers" VALUES(23,2,2,2,'11b068a9e8ae1decd880a259','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.672556');
+INSERT INTO "answers" VALUES(24,2,4,2,'927fb8f6005b994f591da7f8','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.677461');
+INSERT INTO "answers" VALUES(25,2,5,2,'e1f2a5f12800e8d72c613c12','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.682351');
+INSERT INTO "answers" VALUES(26,2,6,2,'2aa61b1f7f1a57f517afbbb0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.687106');
+INSERT INTO "answers" VALUES(27,2,7,2,'297d665c02507308a938d645','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.691871');
+INSERT INTO "answers" VALUES(28,2,8,2,'40a46f666715a22131254746','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.696651');
 CREATE TABLE assignments (
 	pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -72,6 +72,7 @@ CREATE TABLE assignments (
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
 	item INTEGER NOT NULL, 
+	turn INTEGER NOT NULL, 
 	state TEXT NOT NULL, 
 	coder_pk INTEGER, 
 	held_until DATETIME, 
@@ -82,38 +83,38 @@ CREATE TABLE assignments (
 	CONSTRAINT fk_assignments_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE, 
 	CONSTRAINT uq_assignments_sample_pk_position_coder_pk UNIQUE (sample_pk, position, coder_pk)
 );
-INSERT INTO "assignments" VALUES(1,'1f2f8ed94150ef0ea49744b4',1,1,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(2,'9c822a4281b8c9fd2a8955d1',1,1,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(3,'dd1d9f68b945cfcdba0fd5fe',1,1,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(4,'94a579d91b4dbf4795bcebac',1,1,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(5,'a5e2d948d85bd12aceafa59a',1,1,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(6,'014a981cf85f245d8f390a91',1,1,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(7,'66a38ba86b95cd7c60ee15bb',1,1,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(8,'55262d86bb53d157076090f0',1,1,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(9,'2db8b475ff29038ad9a50065',1,1,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(10,'54e6daf7d2ef69f5498045e6',1,1,6,22,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(11,'95229c0f8b24f6a37d8f67b4',1,1,7,21,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(12,'f364a010a4bd6ee7699a4ffe',1,1,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(13,'5ac05173c0aabaf102a57b5b',1,1,8,3,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(14,'ca8bf9e665912a4073c12868',1,1,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(15,'07e776befed00cffc2ee1bf2',1,1,9,23,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(16,'f6d07806505b89bd0ef4cf90',1,1,9,23,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(17,'751462a93a0f345eea3627c0',1,2,0,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(18,'9092be0197f93fe13cb9e20f',1,2,1,16,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(19,'298b7d010c352514af5f7d25',1,2,2,4,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(20,'f4ffd83c75aa3a19c1655d1f',1,2,2,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(21,'efc4b05a81406ca159f26d12',1,2,3,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(22,'a04c9d2f1cad7a1e079c184b',1,2,4,13,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(23,'5ed3b34a26c2057a77e81667',1,2,4,13,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(24,'06ad3a8cc9dc0734157780fd',1,2,5,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(25,'f319eb34b15d7f9839a77b46',1,2,5,8,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(26,'b36a6d242ca75d15a6fceccd',1,2,6,22,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(27,'7e7f2b1c559e8dacdb0bbbc8',1,2,7,21,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(28,'f694b86c4cf55d081faf8448',1,2,7,21,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(29,'c3a03c1e178aeaebcc263569',1,2,8,3,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(30,'143bc1bfe7c4d23da951d4b3',1,2,8,3,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(31,'42a17f41d61214a0d8df50dc',1,2,9,23,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(32,'e60a9fa123780cf83bc670a7',1,2,9,23,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(1,'b7aa40fdaf66d7ee13e01ae5',1,1,0,17,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(2,'53c0af5f2e420d73dd6d79cf',1,1,1,16,2,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(3,'61020d3dbcd29cbfdcccbcad',1,1,2,4,3,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(4,'0b31c7e38f5635d72b5ce83c',1,1,2,4,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(5,'508a6f6272f4b6c9f294507e',1,1,3,1,5,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(6,'c8aff8a6e7a30001e807c785',1,1,4,13,6,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(7,'31d7adf26a8e84362909ceff',1,1,4,13,7,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(8,'33f9d0d66c93b494fe4c2738',1,1,5,8,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(9,'a452f50c5f12dd397b1214dd',1,1,5,8,9,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(10,'d92a4da71dd2dbbaa3c12d58',1,1,6,22,10,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(11,'a3abfa66d8a2549933980352',1,1,7,21,11,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(12,'54e478921ad5ce629ce4fc24',1,1,7,21,12,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(13,'70270687a479a8c75c6ec7ef',1,1,8,3,13,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(14,'a2002de1ea0a1058640eebff',1,1,8,3,14,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(15,'270f14678880eed6f54cf93f',1,1,9,23,15,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(16,'632e8e4a3495551f08381d64',1,1,9,23,16,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(17,'56898d8e3acfdef142286ec5',1,2,0,17,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(18,'7975389c834b28182f6bf496',1,2,1,16,18,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(19,'1fcc77f4916190735b1b164f',1,2,2,4,19,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(20,'11b068a9e8ae1decd880a259',1,2,2,4,20,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(21,'104bd2751042af73bb0c08d7',1,2,3,1,21,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(22,'a8fe4c1d31b66d469e4e2fac',1,2,4,13,22,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(23,'927fb8f6005b994f591da7f8',1,2,4,13,23,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(24,'bf38fecb854dd33b09826235',1,2,5,8,24,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(25,'e1f2a5f12800e8d72c613c12',1,2,5,8,25,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(26,'2aa61b1f7f1a57f517afbbb0',1,2,6,22,26,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(27,'297d665c02507308a938d645',1,2,7,21,27,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(28,'f20d7b399dca5e7c850e14e3',1,2,7,21,28,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(29,'40a46f666715a22131254746',1,2,8,3,29,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(30,'2922c4f3d2b9a15e0537aa9e',1,2,8,3,30,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(31,'b20f32ccdf2fc507477488fb',1,2,9,23,31,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(32,'f5d9726fc8743b7809bfe89e',1,2,9,23,32,'free',NULL,NULL,0);
 CREATE TABLE audit_log (
 	pk INTEGER NOT NULL, 
 	project_pk INTEGER NOT NULL, 
@@ -124,13 +125,13 @@ CREATE TABLE audit_log (
 	CONSTRAINT pk_audit_log PRIMARY KEY (pk), 
 	CONSTRAINT fk_audit_log_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 12:58:53.371192');
-INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 12:58:53.387884');
-INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 12:58:53.656039');
-INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 12:58:54.075588');
-INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 12:58:54.365781');
-INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 12:58:54.392795');
-INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 12:58:54.413280');
+INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 14:33:16.328864');
+INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 14:33:16.334052');
+INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:33:16.495154');
+INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:33:16.634834');
+INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 14:33:16.726698');
+INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 14:33:16.734324');
+INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 14:33:16.744295');
 CREATE TABLE codeframes (
 	project_pk INTEGER NOT NULL, 
 	version INTEGER NOT NULL, 
@@ -140,7 +141,7 @@ CREATE TABLE codeframes (
 	CONSTRAINT pk_codeframes PRIMARY KEY (project_pk, version), 
 	CONSTRAINT fk_codeframes_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 12:58:53.163465');
+INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 14:33:16.261842');
 CREATE TABLE item_ids (
 	project_pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -378,8 +379,8 @@ CREATE TABLE looks (
 	CONSTRAINT pk_looks PRIMARY KEY (sample_pk, question, track, items), 
 	CONSTRAINT fk_looks_sample_pk FOREIGN KEY(sample_pk) REFERENCES samples (pk) ON DELETE CASCADE
 );
-INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 12:58:54.053950');
-INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 12:58:54.054638');
+INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 14:33:16.623337');
+INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 14:33:16.624013');
 CREATE TABLE members (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -393,8 +394,8 @@ CREATE TABLE members (
 	CONSTRAINT uq_members_project_pk_id UNIQUE (project_pk, id), 
 	CONSTRAINT uq_members_token_hash UNIQUE (token_hash)
 );
-INSERT INTO "members" VALUES(1,1,'coder-1','coder','e1e413f92aa295bb8bae8d399390572e573614fa6a9e6c19269dd990c138673f',0,17,'2027-01-02 12:58:53.371906');
-INSERT INTO "members" VALUES(2,1,'coder-2','coder','ac8dbf0dd2d3eb223071753decb6962b3fcbddcbc0a07bf71a104207b8c02bbf',0,20,'2027-01-02 12:58:53.388042');
+INSERT INTO "members" VALUES(1,1,'coder-1','coder','930e225653297a59cb41a3212d01063ace97cf66780be26c2dc91f362fe8f852',0,17,'2027-01-02 14:33:16.329642');
+INSERT INTO "members" VALUES(2,1,'coder-2','coder','e23d832a6fd2d1d3f01f2d1dbb1e763fc5134f4dad67bb4c4e2dd6ef58900082',0,20,'2027-01-02 14:33:16.334193');
 CREATE TABLE practice_answers (
 	practice_pk INTEGER NOT NULL, 
 	coder_pk INTEGER NOT NULL, 
@@ -436,7 +437,7 @@ CREATE TABLE projects (
 	created_at DATETIME NOT NULL, 
 	CONSTRAINT uq_projects_id UNIQUE (id)
 );
-INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 12:58:53.161864');
+INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 14:33:16.260077');
 CREATE TABLE runs (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -454,8 +455,8 @@ CREATE TABLE runs (
 	CONSTRAINT fk_runs_submitter_pk FOREIGN KEY(submitter_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_runs_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 12:58:53.249445');
-INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 12:58:53.306920');
+INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 14:33:16.282982');
+INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 14:33:16.302470');
 CREATE TABLE sample_items (
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -517,8 +518,8 @@ CREATE TABLE samples (
 	CONSTRAINT fk_samples_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_samples_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 12:58:54.408235','2027-01-02 12:58:53.650155');
-INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 12:58:54.073281');
+INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 14:33:16.743315','2027-01-02 14:33:16.488102');
+INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 14:33:16.632209');
 CREATE TABLE servings (
 	coder_pk INTEGER NOT NULL, 
 	assignment TEXT NOT NULL, 
@@ -531,34 +532,34 @@ CREATE TABLE servings (
 	CONSTRAINT fk_servings_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_servings_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "servings" VALUES(1,'1f2f8ed94150ef0ea49744b4',1,0,17,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'9c822a4281b8c9fd2a8955d1',1,1,16,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'dd1d9f68b945cfcdba0fd5fe',1,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'a5e2d948d85bd12aceafa59a',1,3,1,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'014a981cf85f245d8f390a91',1,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'55262d86bb53d157076090f0',1,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'54e6daf7d2ef69f5498045e6',1,6,22,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'95229c0f8b24f6a37d8f67b4',1,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'5ac05173c0aabaf102a57b5b',1,8,3,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'07e776befed00cffc2ee1bf2',1,9,23,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'94a579d91b4dbf4795bcebac',1,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'66a38ba86b95cd7c60ee15bb',1,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'2db8b475ff29038ad9a50065',1,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'f364a010a4bd6ee7699a4ffe',1,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'ca8bf9e665912a4073c12868',1,8,3,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'f6d07806505b89bd0ef4cf90',1,9,23,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'751462a93a0f345eea3627c0',2,0,17,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'9092be0197f93fe13cb9e20f',2,1,16,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'298b7d010c352514af5f7d25',2,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'efc4b05a81406ca159f26d12',2,3,1,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'a04c9d2f1cad7a1e079c184b',2,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'06ad3a8cc9dc0734157780fd',2,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'f4ffd83c75aa3a19c1655d1f',2,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'5ed3b34a26c2057a77e81667',2,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'f319eb34b15d7f9839a77b46',2,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'b36a6d242ca75d15a6fceccd',2,6,22,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'7e7f2b1c559e8dacdb0bbbc8',2,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'c3a03c1e178aeaebcc263569',2,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'b7aa40fdaf66d7ee13e01ae5',1,0,17,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'53c0af5f2e420d73dd6d79cf',1,1,16,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'61020d3dbcd29cbfdcccbcad',1,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'508a6f6272f4b6c9f294507e',1,3,1,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'c8aff8a6e7a30001e807c785',1,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'33f9d0d66c93b494fe4c2738',1,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'d92a4da71dd2dbbaa3c12d58',1,6,22,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'a3abfa66d8a2549933980352',1,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'70270687a479a8c75c6ec7ef',1,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'270f14678880eed6f54cf93f',1,9,23,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'0b31c7e38f5635d72b5ce83c',1,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'31d7adf26a8e84362909ceff',1,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'a452f50c5f12dd397b1214dd',1,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'54e478921ad5ce629ce4fc24',1,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'a2002de1ea0a1058640eebff',1,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'632e8e4a3495551f08381d64',1,9,23,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'56898d8e3acfdef142286ec5',2,0,17,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'7975389c834b28182f6bf496',2,1,16,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'1fcc77f4916190735b1b164f',2,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'104bd2751042af73bb0c08d7',2,3,1,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'a8fe4c1d31b66d469e4e2fac',2,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'bf38fecb854dd33b09826235',2,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'11b068a9e8ae1decd880a259',2,2,4,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'927fb8f6005b994f591da7f8',2,4,13,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'e1f2a5f12800e8d72c613c12',2,5,8,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'2aa61b1f7f1a57f517afbbb0',2,6,22,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'297d665c02507308a938d645',2,7,21,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'40a46f666715a22131254746',2,8,3,NULL,NULL);
 CREATE TABLE strata (
 	sample_pk INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -583,7 +584,7 @@ CREATE INDEX ix_answers_coder_pk_pk ON answers (coder_pk, pk);
 CREATE INDEX ix_answers_sample_pk_position_coder_pk_pk ON answers (sample_pk, position, coder_pk, pk);
 CREATE INDEX ix_answers_coder_pk_skipped_sample_pk ON answers (coder_pk, skipped, sample_pk);
 CREATE INDEX ix_assignments_coder_pk_state_sample_pk ON assignments (coder_pk, state, sample_pk);
-CREATE INDEX ix_assignments_project_pk_state_pk ON assignments (project_pk, state, pk);
+CREATE INDEX ix_assignments_project_pk_state_turn ON assignments (project_pk, state, turn);
 CREATE INDEX ix_servings_sample_pk_position ON servings (sample_pk, position);
 CREATE TRIGGER audit_log_refuse_update BEFORE UPDATE ON audit_log FOR EACH ROW WHEN 1 = 1 BEGIN SELECT RAISE(ABORT, 'audit_log is append-only'); END;
 CREATE TRIGGER audit_log_refuse_delete BEFORE DELETE ON audit_log FOR EACH ROW WHEN EXISTS (SELECT 1 FROM projects WHERE pk = OLD.project_pk) BEGIN SELECT RAISE(ABORT, 'audit_log is append-only'); END;
