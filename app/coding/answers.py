@@ -1,13 +1,13 @@
 """Saving a coder's answer, skip or revision."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from app.coding.progress import own_progress
 from app.coding.queue import LAPSED, Coder, lock_coder
-from app.coding.schemas import AnswerIn, Origin, Saved
+from app.coding.schemas import AnswerIn, Saved
 from app.db.types import now
 from app.errors import Conflict, NotFound
 from app.models.coding import IS_LATEST_ANSWER, RELEASED, Answer, Assignment, Serving, State
@@ -29,7 +29,8 @@ _ITS_ANSWERS = (
 )
 _SERVED = (
     select(
-        *(Serving.sample_pk, Serving.position, Serving.device, Serving.sequence, Codeframe.questions),
+        *(Serving.sample_pk, Serving.position, Codeframe.questions),
+        *(Serving.device, Serving.sequence, Serving.given_at),
         *(Answer.given, Answer.note, Answer.flagged, Answer.at.label("answered_at")),
     )
     .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
@@ -56,6 +57,8 @@ _FILL_OWN_PLACE = _OWN_PLACE.values(_ANSWERED)
 _OPEN_PLACE = (
     select(Assignment.pk)
     .where(_PLACES, ~Assignment.frozen, Assignment.state.in_((State.FREE, State.DROPPED)) | LAPSED)
+    # No other coder could take a dropped place, so filling it first leaves the others on offer.
+    .order_by(Assignment.state != State.DROPPED, Assignment.pk)
     .limit(1)
     .with_for_update(skip_locked=True)
 )
@@ -76,14 +79,14 @@ def save_answer(
         raise NotFound("You were not given this assignment. Get one from POST /api/coding/next.")
     given = check_choices(parse_questions(served.questions), answer.answers)
     content = {"given": given, "note": answer.note or None, "flagged": answer.flagged}
-    device, sequence = (answer.origin.device, answer.origin.sequence) if answer.origin else (None, None)
+    device, sequence, given_at = _origin_of(answer)
     if device and device == served.device and sequence < served.sequence:
         return Saved(assignment=assignment, progress=own_progress(db, coder.keys))
     if any(served._mapping[name] != value for name, value in content.items()):
         keys: Keys = {"coder": coder.pk, "sample": served.sample_pk, "place": served.position}
         _count_in_sample(db, keys)
-        if served.answered_at and answer.origin and device != served.device:
-            _refuse_if_older(answer.origin, served.answered_at)
+        if served.answered_at and given_at and device != served.device:
+            _refuse_if_older(given_at, served.given_at or served.answered_at)
         if served.answered_at and undo_seconds is not None:
             _check_undo(db, coder, keys, undo_seconds)
         skipped = all(choice is None for choice in given.values())
@@ -92,9 +95,18 @@ def save_answer(
         db.execute(
             _APPEND, {**place, **content, "coder_pk": coder.pk, "skipped": skipped, "seconds": answer.seconds}
         )
+    elif given_at and served.given_at and device != served.device:
+        # The same answer from a second device stands since the later of the two moments.
+        given_at = max(given_at, served.given_at)
     if (device, sequence) != (served.device, served.sequence):
-        db.execute(_NOTE_ORIGIN, {**serving, "device": device, "sequence": sequence})
+        db.execute(_NOTE_ORIGIN, {**serving, "device": device, "sequence": sequence, "given_at": given_at})
     return Saved(assignment=assignment, progress=own_progress(db, coder.keys))
+
+
+def _origin_of(answer: AnswerIn) -> tuple[str, int, datetime] | tuple[None, None, None]:
+    if origin := answer.origin:
+        return origin.device, origin.sequence, now() - timedelta(seconds=origin.age_seconds)
+    return None, None, None
 
 
 def _count_in_sample(db: Connection, keys: Keys) -> None:
@@ -102,8 +114,8 @@ def _count_in_sample(db: Connection, keys: Keys) -> None:
         raise Conflict("The sample has been closed, so this answer was not saved. Ask the lead to reopen it.")
 
 
-def _refuse_if_older(origin: Origin, answered_elsewhere_at: datetime) -> None:
-    if (now() - answered_elsewhere_at).total_seconds() < origin.age_seconds:
+def _refuse_if_older(given_at: datetime, given_elsewhere_at: datetime) -> None:
+    if given_at < given_elsewhere_at:
         raise Conflict(
             "You have answered this item again on another device since then, and that answer stands."
         )

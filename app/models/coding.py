@@ -68,6 +68,8 @@ class Serving(Base):
     """Where the latest answer came from, if it said."""
     sequence: Mapped[int | None]
     """Its place among that device's answers."""
+    given_at: Mapped[datetime | None]
+    """When it was given, which may be long before it arrived."""
 
 
 class Answer(Base):

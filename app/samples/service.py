@@ -64,7 +64,7 @@ def reopen(tx: Session, project: Project, sample: Sample) -> None:
 
 def _refuse_if_reviewed_unfinished(tx: Session, sample: Sample) -> None:
     """Frozen items take no more answers, and they were chosen by their labels: the rest is not random."""
-    skipped = select(Answer.position).where(Answer.sample_pk == sample.pk, Answer.skipped)
+    skipped = select(Answer.position).where(Answer.sample_pk == sample.pk, Answer.skipped, IS_LATEST_ANSWER)
     unfinished = select(func.count(Assignment.position.distinct())).where(
         Assignment.sample_pk == sample.pk,
         Assignment.state == State.CLOSED,

@@ -336,6 +336,7 @@ def upgrade() -> None:
         sa.Column("item", INTEGER, nullable=False),
         sa.Column("device", sa.Text(), nullable=True),
         sa.Column("sequence", INTEGER, nullable=True),
+        sa.Column("given_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["coder_pk"], ["members.pk"], name="fk_servings_coder_pk", ondelete="CASCADE"
         ),

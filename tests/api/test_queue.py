@@ -171,6 +171,33 @@ def test_an_answer_that_waited_gives_way_only_to_a_later_one_from_elsewhere(proj
     assert values(project) == [("i0", "coder-1", "other")]
 
 
+def test_between_devices_it_counts_when_an_answer_was_given_and_not_when_it_arrived(project):
+    open_sample(project)
+    coder = project.coder()
+    served = coder.next()
+
+    def send(code, device, sequence, minutes_ago):
+        origin = {"device": device, "sequence": sequence, "age_seconds": 60 * minutes_ago}
+        return coder.answer(served, code, origin=origin)
+
+    ok(send("price", "desk", 1, minutes_ago=60))
+    ok(send("service", "phone", 1, minutes_ago=50))
+    ok(send("service", "phone", 2, minutes_ago=10))
+    ok(send("service", "desk", 2, minutes_ago=40))
+    refused(send("other", "tablet", 1, minutes_ago=30), 409, "another device")
+    assert values(project) == [("i0", "coder-1", "service")]
+
+
+def test_a_revised_skip_fills_the_dropped_place_and_leaves_the_other_on_offer(project):
+    open_sample(project, double_coded=1)
+    coders = [project.coder(f"coder-{n}") for n in range(4)]
+    for coder in coders[:3]:
+        served = coder.next()
+        ok(coder.answer(served, None))
+    ok(coders[2].answer(served, "price"))
+    assert coders[3].code(lambda _: "price") == ["i0"]
+
+
 def test_own_answers_come_newest_first_in_pages(project):
     open_sample(project, size=5)
     coder = project.coder()

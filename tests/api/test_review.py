@@ -100,3 +100,14 @@ def test_a_multiple_question_opens_missed_and_extra_codes_and_notes(server):
     assert [item["item"] for item in cell(project, machine="b")["items"]] == ["extra"]
     (noted,) = cell(project, view="noted")["items"]
     assert noted["answers"] == [{"coder": coder.id, "value": ["a"], "note": "Unsure", "flagged": False}]
+
+
+def test_a_skip_that_became_an_answer_does_not_excuse_reopening_a_reviewed_item(project):
+    project.draw_from({"i0": "price"}, double_coded=1)
+    coder = project.coder()
+    served = coder.next()
+    ok(coder.answer(served, None))
+    ok(coder.answer(served, "service"))
+    ok(project.post("/samples/s/close"))
+    assert len(ok(project.post("/samples/s/review/queue"))["items"]) == 1
+    refused(project.post("/samples/s/reopen"), 409, "opened for review")

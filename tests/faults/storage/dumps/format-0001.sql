@@ -10,7 +10,7 @@ CREATE TABLE adjudications (
 	CONSTRAINT pk_adjudications PRIMARY KEY (sample_pk, position, question), 
 	CONSTRAINT fk_adjudications_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 14:33:16.733781');
+INSERT INTO "adjudications" VALUES(1,4,'reason','"price"',NULL,'admin','2027-01-02 14:42:09.800490');
 CREATE TABLE admin_tokens (
 	token_hash TEXT NOT NULL, 
 	created_at DATETIME NOT NULL, 
@@ -37,34 +37,34 @@ CREATE TABLE answers (
 	CONSTRAINT fk_answers_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_answers_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "answers" VALUES(1,1,0,1,'b7aa40fdaf66d7ee13e01ae5','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.519846');
-INSERT INTO "answers" VALUES(2,1,1,1,'53c0af5f2e420d73dd6d79cf','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.525434');
-INSERT INTO "answers" VALUES(3,1,2,1,'61020d3dbcd29cbfdcccbcad','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.530324');
-INSERT INTO "answers" VALUES(4,1,3,1,'508a6f6272f4b6c9f294507e','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.535309');
-INSERT INTO "answers" VALUES(5,1,4,1,'c8aff8a6e7a30001e807c785','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.540163');
-INSERT INTO "answers" VALUES(6,1,5,1,'33f9d0d66c93b494fe4c2738','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.545040');
-INSERT INTO "answers" VALUES(7,1,6,1,'d92a4da71dd2dbbaa3c12d58','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.549773');
-INSERT INTO "answers" VALUES(8,1,7,1,'a3abfa66d8a2549933980352','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.554550');
-INSERT INTO "answers" VALUES(9,1,8,1,'70270687a479a8c75c6ec7ef','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.559259');
-INSERT INTO "answers" VALUES(10,1,9,1,'270f14678880eed6f54cf93f','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.563945');
-INSERT INTO "answers" VALUES(11,1,2,2,'0b31c7e38f5635d72b5ce83c','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.568843');
-INSERT INTO "answers" VALUES(12,1,4,2,'31d7adf26a8e84362909ceff','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.573495');
-INSERT INTO "answers" VALUES(13,1,5,2,'a452f50c5f12dd397b1214dd','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.578295');
-INSERT INTO "answers" VALUES(14,1,7,2,'54e478921ad5ce629ce4fc24','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.583079');
-INSERT INTO "answers" VALUES(15,1,8,2,'a2002de1ea0a1058640eebff','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.587924');
-INSERT INTO "answers" VALUES(16,1,9,2,'632e8e4a3495551f08381d64','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.592807');
-INSERT INTO "answers" VALUES(17,2,0,1,'56898d8e3acfdef142286ec5','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.643606');
-INSERT INTO "answers" VALUES(18,2,1,1,'7975389c834b28182f6bf496','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.648444');
-INSERT INTO "answers" VALUES(19,2,2,1,'1fcc77f4916190735b1b164f','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.653303');
-INSERT INTO "answers" VALUES(20,2,3,1,'104bd2751042af73bb0c08d7','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.658138');
-INSERT INTO "answers" VALUES(21,2,4,1,'a8fe4c1d31b66d469e4e2fac','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.662897');
-INSERT INTO "answers" VALUES(22,2,5,1,'bf38fecb854dd33b09826235','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.667735');
-INSERT INTO "answers" VALUES(23,2,2,2,'11b068a9e8ae1decd880a259','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.672556');
-INSERT INTO "answers" VALUES(24,2,4,2,'927fb8f6005b994f591da7f8','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.677461');
-INSERT INTO "answers" VALUES(25,2,5,2,'e1f2a5f12800e8d72c613c12','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.682351');
-INSERT INTO "answers" VALUES(26,2,6,2,'2aa61b1f7f1a57f517afbbb0','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.687106');
-INSERT INTO "answers" VALUES(27,2,7,2,'297d665c02507308a938d645','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.691871');
-INSERT INTO "answers" VALUES(28,2,8,2,'40a46f666715a22131254746','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:33:16.696651');
+INSERT INTO "answers" VALUES(1,1,0,1,'1d513251142fa9e6e92513a7','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.576833');
+INSERT INTO "answers" VALUES(2,1,1,1,'a92c3d4dd6eaca550bc73228','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.582531');
+INSERT INTO "answers" VALUES(3,1,2,1,'dc3598ab5fa01025ee33cc66','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.587529');
+INSERT INTO "answers" VALUES(4,1,3,1,'e133d64bc73388210da8d0aa','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.592445');
+INSERT INTO "answers" VALUES(5,1,4,1,'b4551fcd1b5c8ac0f2dd4614','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.597501');
+INSERT INTO "answers" VALUES(6,1,5,1,'afbdf760eedfc158b70f9dea','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.602605');
+INSERT INTO "answers" VALUES(7,1,6,1,'c5edecb83d14f60e1960449c','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.607495');
+INSERT INTO "answers" VALUES(8,1,7,1,'f859d982d3cc6a4970a1888b','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.612377');
+INSERT INTO "answers" VALUES(9,1,8,1,'062d1af4cb1cc67d84fc7af5','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.617265');
+INSERT INTO "answers" VALUES(10,1,9,1,'d77871baec4945efc9c6adcd','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.622146');
+INSERT INTO "answers" VALUES(11,1,2,2,'77fc1bd77a85dc12d57b46c5','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.627153');
+INSERT INTO "answers" VALUES(12,1,4,2,'a355508532286df783492088','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.632017');
+INSERT INTO "answers" VALUES(13,1,5,2,'e215e2eb658149ed952c6240','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.637098');
+INSERT INTO "answers" VALUES(14,1,7,2,'d800a69e6c01363eaa81bc38','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.642028');
+INSERT INTO "answers" VALUES(15,1,8,2,'818616ebf919a80597b8bc37','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.646874');
+INSERT INTO "answers" VALUES(16,1,9,2,'aafb55d8ed008b09d23dfb0b','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.651842');
+INSERT INTO "answers" VALUES(17,2,0,1,'00562e18810b6132c3b8398c','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.705936');
+INSERT INTO "answers" VALUES(18,2,1,1,'0610b3f073e7f4b0d2f0582d','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.711018');
+INSERT INTO "answers" VALUES(19,2,2,1,'dc61475dc9dba1d0aa7af6bf','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.715984');
+INSERT INTO "answers" VALUES(20,2,3,1,'ac12321cd9a63f0136475421','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.720923');
+INSERT INTO "answers" VALUES(21,2,4,1,'0a443b94b0e14504a4ceccc4','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.725907');
+INSERT INTO "answers" VALUES(22,2,5,1,'afa6171e7be98784b77f4f3c','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.730801');
+INSERT INTO "answers" VALUES(23,2,2,2,'4b850e6ed7ccba00c846e90c','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.735793');
+INSERT INTO "answers" VALUES(24,2,4,2,'cf35b85b31fda43bd1c64d3f','{"reason":"price","tone":"low","topics":["fees","staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.740885');
+INSERT INTO "answers" VALUES(25,2,5,2,'8a667dee68f5e0ae5bd5286e','{"reason":"other","tone":"high","topics":["app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.745978');
+INSERT INTO "answers" VALUES(26,2,6,2,'6a6ef81f065d6436f135efb9','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.750876');
+INSERT INTO "answers" VALUES(27,2,7,2,'a2416576eeec631df841449f','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.755810');
+INSERT INTO "answers" VALUES(28,2,8,2,'65d5d79e44e6ff77c8709b14','{"reason":"service","tone":"mid","topics":["staff","app"]}',0,NULL,0,NULL,'2027-01-02 14:42:09.760839');
 CREATE TABLE assignments (
 	pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -83,38 +83,38 @@ CREATE TABLE assignments (
 	CONSTRAINT fk_assignments_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE, 
 	CONSTRAINT uq_assignments_sample_pk_position_coder_pk UNIQUE (sample_pk, position, coder_pk)
 );
-INSERT INTO "assignments" VALUES(1,'b7aa40fdaf66d7ee13e01ae5',1,1,0,17,1,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(2,'53c0af5f2e420d73dd6d79cf',1,1,1,16,2,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(3,'61020d3dbcd29cbfdcccbcad',1,1,2,4,3,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(4,'0b31c7e38f5635d72b5ce83c',1,1,2,4,4,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(5,'508a6f6272f4b6c9f294507e',1,1,3,1,5,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(6,'c8aff8a6e7a30001e807c785',1,1,4,13,6,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(7,'31d7adf26a8e84362909ceff',1,1,4,13,7,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(8,'33f9d0d66c93b494fe4c2738',1,1,5,8,8,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(9,'a452f50c5f12dd397b1214dd',1,1,5,8,9,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(10,'d92a4da71dd2dbbaa3c12d58',1,1,6,22,10,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(11,'a3abfa66d8a2549933980352',1,1,7,21,11,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(12,'54e478921ad5ce629ce4fc24',1,1,7,21,12,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(13,'70270687a479a8c75c6ec7ef',1,1,8,3,13,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(14,'a2002de1ea0a1058640eebff',1,1,8,3,14,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(15,'270f14678880eed6f54cf93f',1,1,9,23,15,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(16,'632e8e4a3495551f08381d64',1,1,9,23,16,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(17,'56898d8e3acfdef142286ec5',1,2,0,17,17,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(18,'7975389c834b28182f6bf496',1,2,1,16,18,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(19,'1fcc77f4916190735b1b164f',1,2,2,4,19,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(20,'11b068a9e8ae1decd880a259',1,2,2,4,20,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(21,'104bd2751042af73bb0c08d7',1,2,3,1,21,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(22,'a8fe4c1d31b66d469e4e2fac',1,2,4,13,22,'answered',1,NULL,1);
-INSERT INTO "assignments" VALUES(23,'927fb8f6005b994f591da7f8',1,2,4,13,23,'answered',2,NULL,1);
-INSERT INTO "assignments" VALUES(24,'bf38fecb854dd33b09826235',1,2,5,8,24,'answered',1,NULL,0);
-INSERT INTO "assignments" VALUES(25,'e1f2a5f12800e8d72c613c12',1,2,5,8,25,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(26,'2aa61b1f7f1a57f517afbbb0',1,2,6,22,26,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(27,'297d665c02507308a938d645',1,2,7,21,27,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(28,'f20d7b399dca5e7c850e14e3',1,2,7,21,28,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(29,'40a46f666715a22131254746',1,2,8,3,29,'answered',2,NULL,0);
-INSERT INTO "assignments" VALUES(30,'2922c4f3d2b9a15e0537aa9e',1,2,8,3,30,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(31,'b20f32ccdf2fc507477488fb',1,2,9,23,31,'free',NULL,NULL,0);
-INSERT INTO "assignments" VALUES(32,'f5d9726fc8743b7809bfe89e',1,2,9,23,32,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(1,'1d513251142fa9e6e92513a7',1,1,0,17,1,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(2,'a92c3d4dd6eaca550bc73228',1,1,1,16,2,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(3,'dc3598ab5fa01025ee33cc66',1,1,2,4,3,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(4,'77fc1bd77a85dc12d57b46c5',1,1,2,4,4,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(5,'e133d64bc73388210da8d0aa',1,1,3,1,5,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(6,'b4551fcd1b5c8ac0f2dd4614',1,1,4,13,6,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(7,'a355508532286df783492088',1,1,4,13,7,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(8,'afbdf760eedfc158b70f9dea',1,1,5,8,8,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(9,'e215e2eb658149ed952c6240',1,1,5,8,9,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(10,'c5edecb83d14f60e1960449c',1,1,6,22,10,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(11,'f859d982d3cc6a4970a1888b',1,1,7,21,11,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(12,'d800a69e6c01363eaa81bc38',1,1,7,21,12,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(13,'062d1af4cb1cc67d84fc7af5',1,1,8,3,13,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(14,'818616ebf919a80597b8bc37',1,1,8,3,14,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(15,'d77871baec4945efc9c6adcd',1,1,9,23,15,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(16,'aafb55d8ed008b09d23dfb0b',1,1,9,23,16,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(17,'00562e18810b6132c3b8398c',1,2,0,17,17,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(18,'0610b3f073e7f4b0d2f0582d',1,2,1,16,18,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(19,'dc61475dc9dba1d0aa7af6bf',1,2,2,4,19,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(20,'4b850e6ed7ccba00c846e90c',1,2,2,4,20,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(21,'ac12321cd9a63f0136475421',1,2,3,1,21,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(22,'0a443b94b0e14504a4ceccc4',1,2,4,13,22,'answered',1,NULL,1);
+INSERT INTO "assignments" VALUES(23,'cf35b85b31fda43bd1c64d3f',1,2,4,13,23,'answered',2,NULL,1);
+INSERT INTO "assignments" VALUES(24,'afa6171e7be98784b77f4f3c',1,2,5,8,24,'answered',1,NULL,0);
+INSERT INTO "assignments" VALUES(25,'8a667dee68f5e0ae5bd5286e',1,2,5,8,25,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(26,'6a6ef81f065d6436f135efb9',1,2,6,22,26,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(27,'a2416576eeec631df841449f',1,2,7,21,27,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(28,'5f7092828acc31a470725e19',1,2,7,21,28,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(29,'65d5d79e44e6ff77c8709b14',1,2,8,3,29,'answered',2,NULL,0);
+INSERT INTO "assignments" VALUES(30,'7a1163a7995f71676fa9c48c',1,2,8,3,30,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(31,'ed8bd0516cafe56df01eb644',1,2,9,23,31,'free',NULL,NULL,0);
+INSERT INTO "assignments" VALUES(32,'eed8c7c443ad749e9074c31a',1,2,9,23,32,'free',NULL,NULL,0);
 CREATE TABLE audit_log (
 	pk INTEGER NOT NULL, 
 	project_pk INTEGER NOT NULL, 
@@ -125,13 +125,13 @@ CREATE TABLE audit_log (
 	CONSTRAINT pk_audit_log PRIMARY KEY (pk), 
 	CONSTRAINT fk_audit_log_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 14:33:16.328864');
-INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 14:33:16.334052');
-INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:33:16.495154');
-INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:33:16.634834');
-INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 14:33:16.726698');
-INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 14:33:16.734324');
-INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 14:33:16.744295');
+INSERT INTO "audit_log" VALUES(1,1,'admin','token_issued','{"member":"coder-1","role":"coder","is_lead":false}','2027-01-02 14:42:09.392166');
+INSERT INTO "audit_log" VALUES(2,1,'admin','token_issued','{"member":"coder-2","role":"coder","is_lead":false}','2027-01-02 14:42:09.397314');
+INSERT INTO "audit_log" VALUES(3,1,'admin','drawn','{"sample":"done","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:42:09.551395');
+INSERT INTO "audit_log" VALUES(4,1,'admin','drawn','{"sample":"s","run":"run-1","size":10,"seed":1,"reviewed":0}','2027-01-02 14:42:09.696130');
+INSERT INTO "audit_log" VALUES(5,1,'admin','opened_for_review','{"sample":"done","items":1}','2027-01-02 14:42:09.792977');
+INSERT INTO "audit_log" VALUES(6,1,'admin','adjudicated','{"sample":"done","item":"i13","question":"reason"}','2027-01-02 14:42:09.801066');
+INSERT INTO "audit_log" VALUES(7,1,'admin','closed','{"sample":"done","unanswered":0}','2027-01-02 14:42:09.811751');
 CREATE TABLE codeframes (
 	project_pk INTEGER NOT NULL, 
 	version INTEGER NOT NULL, 
@@ -141,7 +141,7 @@ CREATE TABLE codeframes (
 	CONSTRAINT pk_codeframes PRIMARY KEY (project_pk, version), 
 	CONSTRAINT fk_codeframes_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE
 );
-INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 14:33:16.261842');
+INSERT INTO "codeframes" VALUES(1,1,'[{"id":"reason","prompt":"Which reason?","kind":"single","codes":[{"id":"price","label":"price","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"service","label":"service","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"other","label":"other","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"tone","prompt":"Which tone?","kind":"ordinal","codes":[{"id":"low","label":"low","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"mid","label":"mid","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"high","label":"high","definition":null,"examples":[],"parent":null,"exclusive":false}]},{"id":"topics","prompt":"Which topics?","kind":"multiple","codes":[{"id":"fees","label":"fees","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"staff","label":"staff","definition":null,"examples":[],"parent":null,"exclusive":false},{"id":"app","label":"app","definition":null,"examples":[],"parent":null,"exclusive":false}]}]','{}','2027-01-02 14:42:09.323126');
 CREATE TABLE item_ids (
 	project_pk INTEGER NOT NULL, 
 	id TEXT NOT NULL, 
@@ -379,8 +379,8 @@ CREATE TABLE looks (
 	CONSTRAINT pk_looks PRIMARY KEY (sample_pk, question, track, items), 
 	CONSTRAINT fk_looks_sample_pk FOREIGN KEY(sample_pk) REFERENCES samples (pk) ON DELETE CASCADE
 );
-INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 14:33:16.623337');
-INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 14:33:16.624013');
+INSERT INTO "looks" VALUES(1,'reason','threshold',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":0.7,"value":0.598024316109,"low":0.043326976461,"high":0.923255613076,"confidence":0.96,"low_at_worst":null,"items":10,"n":10,"reason":"At 10 items, Cohen''s kappa is 0.598 (96.0% interval 0.043 to 0.923), which could be on either side of the threshold of 0.7."}','2027-01-02 14:42:09.683819');
+INSERT INTO "looks" VALUES(1,'reason','human_level',10,'{"outcome":"inconclusive","coefficient":"cohen_kappa","bar":-0.1,"value":0.304940304498,"low":-0.249223130211,"high":0.777179599005,"confidence":0.96,"low_at_worst":null,"items":10,"n":6,"reason":"At 10 items, the gap in Cohen''s kappa to the human benchmark is 0.305 (96.0% interval -0.249 to 0.777), which could be on either side of the allowed -0.1."}','2027-01-02 14:42:09.684490');
 CREATE TABLE members (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -394,8 +394,8 @@ CREATE TABLE members (
 	CONSTRAINT uq_members_project_pk_id UNIQUE (project_pk, id), 
 	CONSTRAINT uq_members_token_hash UNIQUE (token_hash)
 );
-INSERT INTO "members" VALUES(1,1,'coder-1','coder','930e225653297a59cb41a3212d01063ace97cf66780be26c2dc91f362fe8f852',0,17,'2027-01-02 14:33:16.329642');
-INSERT INTO "members" VALUES(2,1,'coder-2','coder','e23d832a6fd2d1d3f01f2d1dbb1e763fc5134f4dad67bb4c4e2dd6ef58900082',0,20,'2027-01-02 14:33:16.334193');
+INSERT INTO "members" VALUES(1,1,'coder-1','coder','05d9566a12637881493f376280a3d65dc6d6954d7acc4be54976e5c8c88f4f86',0,17,'2027-01-02 14:42:09.392876');
+INSERT INTO "members" VALUES(2,1,'coder-2','coder','34131928e5d10cffac1c52ba8a750758ac88ef6b13dce38f72cd75437bc27bce',0,20,'2027-01-02 14:42:09.397460');
 CREATE TABLE practice_answers (
 	practice_pk INTEGER NOT NULL, 
 	coder_pk INTEGER NOT NULL, 
@@ -437,7 +437,7 @@ CREATE TABLE projects (
 	created_at DATETIME NOT NULL, 
 	CONSTRAINT uq_projects_id UNIQUE (id)
 );
-INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 14:33:16.260077');
+INSERT INTO "projects" VALUES(1,'kept',X'5374756479206B657074',X'','163c97ce056998302a5f4b34be580433dd9d334c9da1302342dcceaf5ecd19bb',1,13,24,3,3,'[]','["wave"]','[]','[]','[2]','2027-01-02 14:42:09.321464');
 CREATE TABLE runs (
 	pk INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	project_pk INTEGER NOT NULL, 
@@ -455,8 +455,8 @@ CREATE TABLE runs (
 	CONSTRAINT fk_runs_submitter_pk FOREIGN KEY(submitter_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_runs_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 14:33:16.282982');
-INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 14:33:16.302470');
+INSERT INTO "runs" VALUES(1,1,'run-1',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,1,'2027-01-02 14:42:09.344997');
+INSERT INTO "runs" VALUES(2,1,'run-2',X'6D6F64656C2D31',NULL,NULL,'{}','2027-01-02',1,NULL,2,'2027-01-02 14:42:09.364886');
 CREATE TABLE sample_items (
 	sample_pk INTEGER NOT NULL, 
 	position INTEGER NOT NULL, 
@@ -518,8 +518,8 @@ CREATE TABLE samples (
 	CONSTRAINT fk_samples_project_pk FOREIGN KEY(project_pk) REFERENCES projects (pk) ON DELETE CASCADE, 
 	CONSTRAINT uq_samples_project_pk_id UNIQUE (project_pk, id)
 );
-INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 14:33:16.743315','2027-01-02 14:33:16.488102');
-INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 14:33:16.632209');
+INSERT INTO "samples" VALUES(1,1,'done','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"done","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,0,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,16,'2027-01-02 14:42:09.810765','2027-01-02 14:42:09.544309');
+INSERT INTO "samples" VALUES(2,1,'s','{"run":"run-1","question":"reason","size":10,"double_coded":6,"id":"s","seed":1}','run-1','stratified','reason',1,1,0.7,0.1,2,10,6,16,23,24,3,0,10,'[{"items":10,"level":0.02,"can_pass":false,"last":true}]','[]','["With 6 double-coded, not every stratum can have two such items, so the 3 smallest share one draw of them."]',0,12,NULL,'2027-01-02 14:42:09.693482');
 CREATE TABLE servings (
 	coder_pk INTEGER NOT NULL, 
 	assignment TEXT NOT NULL, 
@@ -528,38 +528,39 @@ CREATE TABLE servings (
 	item INTEGER NOT NULL, 
 	device TEXT, 
 	sequence INTEGER, 
+	given_at DATETIME, 
 	CONSTRAINT pk_servings PRIMARY KEY (coder_pk, assignment), 
 	CONSTRAINT fk_servings_coder_pk FOREIGN KEY(coder_pk) REFERENCES members (pk) ON DELETE CASCADE, 
 	CONSTRAINT fk_servings_sample_pk_position FOREIGN KEY(sample_pk, position) REFERENCES sample_items (sample_pk, position) ON DELETE CASCADE
 );
-INSERT INTO "servings" VALUES(1,'b7aa40fdaf66d7ee13e01ae5',1,0,17,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'53c0af5f2e420d73dd6d79cf',1,1,16,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'61020d3dbcd29cbfdcccbcad',1,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'508a6f6272f4b6c9f294507e',1,3,1,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'c8aff8a6e7a30001e807c785',1,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'33f9d0d66c93b494fe4c2738',1,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'d92a4da71dd2dbbaa3c12d58',1,6,22,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'a3abfa66d8a2549933980352',1,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'70270687a479a8c75c6ec7ef',1,8,3,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'270f14678880eed6f54cf93f',1,9,23,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'0b31c7e38f5635d72b5ce83c',1,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'31d7adf26a8e84362909ceff',1,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'a452f50c5f12dd397b1214dd',1,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'54e478921ad5ce629ce4fc24',1,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'a2002de1ea0a1058640eebff',1,8,3,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'632e8e4a3495551f08381d64',1,9,23,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'56898d8e3acfdef142286ec5',2,0,17,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'7975389c834b28182f6bf496',2,1,16,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'1fcc77f4916190735b1b164f',2,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'104bd2751042af73bb0c08d7',2,3,1,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'a8fe4c1d31b66d469e4e2fac',2,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(1,'bf38fecb854dd33b09826235',2,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'11b068a9e8ae1decd880a259',2,2,4,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'927fb8f6005b994f591da7f8',2,4,13,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'e1f2a5f12800e8d72c613c12',2,5,8,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'2aa61b1f7f1a57f517afbbb0',2,6,22,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'297d665c02507308a938d645',2,7,21,NULL,NULL);
-INSERT INTO "servings" VALUES(2,'40a46f666715a22131254746',2,8,3,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'1d513251142fa9e6e92513a7',1,0,17,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'a92c3d4dd6eaca550bc73228',1,1,16,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'dc3598ab5fa01025ee33cc66',1,2,4,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'e133d64bc73388210da8d0aa',1,3,1,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'b4551fcd1b5c8ac0f2dd4614',1,4,13,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'afbdf760eedfc158b70f9dea',1,5,8,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'c5edecb83d14f60e1960449c',1,6,22,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'f859d982d3cc6a4970a1888b',1,7,21,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'062d1af4cb1cc67d84fc7af5',1,8,3,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'d77871baec4945efc9c6adcd',1,9,23,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'77fc1bd77a85dc12d57b46c5',1,2,4,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'a355508532286df783492088',1,4,13,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'e215e2eb658149ed952c6240',1,5,8,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'d800a69e6c01363eaa81bc38',1,7,21,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'818616ebf919a80597b8bc37',1,8,3,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'aafb55d8ed008b09d23dfb0b',1,9,23,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'00562e18810b6132c3b8398c',2,0,17,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'0610b3f073e7f4b0d2f0582d',2,1,16,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'dc61475dc9dba1d0aa7af6bf',2,2,4,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'ac12321cd9a63f0136475421',2,3,1,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'0a443b94b0e14504a4ceccc4',2,4,13,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(1,'afa6171e7be98784b77f4f3c',2,5,8,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'4b850e6ed7ccba00c846e90c',2,2,4,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'cf35b85b31fda43bd1c64d3f',2,4,13,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'8a667dee68f5e0ae5bd5286e',2,5,8,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'6a6ef81f065d6436f135efb9',2,6,22,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'a2416576eeec631df841449f',2,7,21,NULL,NULL,NULL);
+INSERT INTO "servings" VALUES(2,'65d5d79e44e6ff77c8709b14',2,8,3,NULL,NULL,NULL);
 CREATE TABLE strata (
 	sample_pk INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 
