@@ -8,12 +8,13 @@ import httpx
 import pytest
 from sqlalchemy import make_url
 
+from tests.faults.stalling import END_OF_DRAW, END_OF_IMPORT, stalled_at
 from tests.faults.work import Team, code_for, machine_labels, new_items, query, wait_until
 from tests.support.databases import scratch_database
 from tests.support.project import Project, ok, refused
 from tests.support.server import Server
 
-ROWS = 20_000
+ROWS = 10_000
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +23,14 @@ def server(tmp_path_factory):
         yield running
 
 
-def crash_during(server, send, under_way):
-    with ThreadPoolExecutor(1) as pool:
+def crash_during(server, send, under_way, last_write=END_OF_IMPORT):
+    with stalled_at(last_write, server.database_url), ThreadPoolExecutor(1) as pool:
         reply = pool.submit(send)
         wait_until(lambda: reply.done() or under_way())
         server.kill()
-        with pytest.raises(httpx.TransportError):
-            reply.result()
     server.start()
+    with pytest.raises(httpx.TransportError):
+        reply.result()
 
 
 def has_grown(server, table):
@@ -106,7 +107,7 @@ def test_a_draw_that_was_cut_off_is_invisible_and_can_be_sent_again(server):
     project.add_items(machine_labels(3_000))
     coder = project.coder()
     design = {"size": 3_000, "double_coded": 3_000, "coders_per_item": 10}
-    crash_during(server, lambda: project.draw(**design), lambda: is_storing_a_draw(server))
+    crash_during(server, lambda: project.draw(**design), lambda: is_storing_a_draw(server), END_OF_DRAW)
 
     assert ok(project.get("/samples"))["samples"] == []
     assert coder.next() is None

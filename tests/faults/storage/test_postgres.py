@@ -8,6 +8,7 @@ from app.db.database import open_database
 from app.db.migrate import migrate
 from app.errors import Unavailable
 from tests.faults.populated import contents, populate
+from tests.faults.stalling import END_OF_IMPORT, stalled_at
 from tests.faults.storage.cluster import give_to_postgres, running_cluster
 from tests.faults.storage.full_disk import check_a_full_disk
 from tests.faults.work import Team, code_for, machine_labels, meanwhile, new_items, query, wait_until
@@ -60,7 +61,7 @@ def test_an_outage_gives_503_and_then_coding_carries_on_with_nothing_lost(cluste
 def test_an_import_that_the_database_crashed_under_is_invisible_and_can_be_sent_again(cluster, server):
     project, items = Project(server), new_items(20_000)
     before = query(cluster.url(), "SELECT count(*) FROM items")
-    with ThreadPoolExecutor(1) as pool:
+    with stalled_at(END_OF_IMPORT, cluster.url()), ThreadPoolExecutor(1) as pool:
         reply = pool.submit(project.post, "/items", items=items)
         wait_until(lambda: query(cluster.url(), "SELECT count(*) FROM items") > before)
         cluster.stop("immediate")
