@@ -22,6 +22,16 @@ def run(*command):
     subprocess.run(command, check=True)
 
 
+def published(folder):
+    """The checkout's files as a new repository. uv cannot fetch from a shallow clone, which CI may have."""
+    run("git", "init", "--quiet", "--bare", folder)
+    git = ("git", "-C", CHECKOUT, "--git-dir", folder, "--work-tree", ".")
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    run(*git, "add", "--all")
+    run(*git, *author, "commit", "--quiet", "--no-gpg-sign", "--message", "Publish")
+    return folder.as_uri()
+
+
 @pytest.fixture(scope="module")
 def uv(tmp_path_factory):
     folder = tmp_path_factory.mktemp("uv")
@@ -41,7 +51,8 @@ def blindpair(request, uv, environment, tmp_path_factory):
     """The installed command, with only the libraries that it asks for. uv fetches them for both."""
     pins = ("--constraint", CHECKOUT / "requirements.txt")
     if request.param == "git URL with uv":
-        run(*uv, "pip", "install", "--python", environment, *pins, f"git+{CHECKOUT.as_uri()}")
+        url = published(tmp_path_factory.mktemp("repository"))
+        run(*uv, "pip", "install", "--python", environment, *pins, f"git+{url}")
     else:
         wheels = tmp_path_factory.mktemp("wheels")
         run(*uv, "build", "--wheel", "--python", environment, "--out-dir", wheels, CHECKOUT)
