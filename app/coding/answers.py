@@ -29,9 +29,16 @@ _ITS_ANSWERS = (
 )
 _SERVED = (
     select(
-        *(Serving.sample_pk, Serving.position, Codeframe.questions),
-        *(Serving.device, Serving.sequence, Serving.given_at),
-        *(Answer.given, Answer.note, Answer.flagged, Answer.at.label("answered_at")),
+        Serving.sample_pk,
+        Serving.position,
+        Codeframe.questions,
+        Serving.device,
+        Serving.sequence,
+        Serving.given_at,
+        Answer.given,
+        Answer.note,
+        Answer.flagged,
+        Answer.at.label("answered_at"),
     )
     .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
     .join(

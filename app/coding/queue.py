@@ -67,15 +67,20 @@ _NEXT_PK = func.coalesce(
 _SERVED_BEFORE = exists().where(Serving.coder_pk == bindparam("coder"), Serving.assignment == Assignment.id)
 _CLAIM = (
     select(
-        *(
-            Assignment.pk,
-            Assignment.id,
-            Assignment.turn,
-            Assignment.state,
-            _SERVED_BEFORE.label("served_before"),
-        ),
-        *(Assignment.sample_pk, Assignment.position, Assignment.item, Sample.codeframe_version),
-        *(Item.text, Item.context, Item.meta, Project.hidden_context, Project.shown_meta),
+        Assignment.pk,
+        Assignment.id,
+        Assignment.turn,
+        Assignment.state,
+        _SERVED_BEFORE.label("served_before"),
+        Assignment.sample_pk,
+        Assignment.position,
+        Assignment.item,
+        Sample.codeframe_version,
+        Item.text,
+        Item.context,
+        Item.meta,
+        Project.hidden_context,
+        Project.shown_meta,
     )
     .join_from(Assignment, Sample, Sample.pk == Assignment.sample_pk)
     .join(Project, Project.pk == Assignment.project_pk)

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from app import limits
-from app.fields import Body, CodeValue, Id, Note, Reply
+from app.fields import Body, CodeValue, FailFast, Id, Note, Reply
 from app.projects.schemas import Question
 
-Choices = Annotated[dict[str, CodeValue | None], Field(max_length=limits.QUESTIONS, fail_fast=True)]
+Choices = Annotated[FailFast[dict[str, CodeValue | None]], Field(max_length=limits.QUESTIONS)]
 
 
 class Progress(Reply):

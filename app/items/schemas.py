@@ -24,7 +24,7 @@ class ItemsIn(Body):
         json_schema_extra={"examples": [{"items": [{"id": "007", "text": "Too dear", "meta": {"wave": 1}}]}]}
     )
 
-    items: list[ItemIn] = Field(max_length=limits.ROWS_PER_CALL, fail_fast=True)
+    items: FailFast[list[ItemIn]] = Field(max_length=limits.ROWS_PER_CALL)
 
 
 class ItemsAdded(Reply):

@@ -75,7 +75,7 @@ class LabelsIn(Body):
         }
     )
 
-    labels: list[LabelIn] = Field(max_length=limits.ROWS_PER_CALL, fail_fast=True)
+    labels: FailFast[list[LabelIn]] = Field(max_length=limits.ROWS_PER_CALL)
 
 
 class InvalidLabel(Reply):
