@@ -13,6 +13,7 @@ from benchmarks.speed import (
     figure_paths,
     heavy_paths,
     peers,
+    stall_paths,
 )
 from benchmarks.tables import print_head, print_row
 from tests.support.databases import POSTGRES_URL, scratch_database
@@ -22,6 +23,7 @@ GROUPS = {
     group.__name__: group
     for group in (
         coding_paths.cycles,
+        coding_paths.reopened,
         coding_paths.teams,
         coding_paths.polls,
         data_paths.imports,
@@ -31,8 +33,7 @@ GROUPS = {
         figure_paths.figures,
         figure_paths.other_questions,
         figure_paths.stateless,
-        heavy_paths.stalls,
-        heavy_paths.reopened,
+        stall_paths.stalls,
         heavy_paths.long_texts,
         heavy_paths.large_codeframes,
         command_paths.restarts,

@@ -29,6 +29,16 @@ def cycles(server, sizes):
         yield Measurement(f"Coder cycle (next + answer), {size:,} items", took, peer=f"cycle {size}")
 
 
+def reopened(server, _sizes):
+    project = survey.labelled_project(server, 40_000)
+    project.draw(run="run-1", method="census", double_coded=12_000)
+    coder = project.coder()
+    yield Measurement("Coder cycle, 40,000 items", median_seconds(lambda: partial(cycle, coder), 200))
+    for verb in ("close", "reopen"):
+        ok(project.post(f"/samples/s/{verb}"))
+    yield Measurement("… after close and reopen", median_seconds(lambda: partial(cycle, coder), 200))
+
+
 def teams(server, _sizes):
     project = survey.labelled_project(server, 10_000)
     project.draw(run="run-1", size=10_000, double_coded=10_000)
