@@ -1,24 +1,29 @@
 """Asking a model about each item, and submitting what it said as it goes."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from blindpair import schemas
 from blindpair.client.run import RunClient
 from blindpair.errors import Unavailable
 from blindpair.results import total
-from blindpair.schemas.items import ItemOut
-from blindpair.schemas.projects import Question
-from blindpair.schemas.runs import LabelsStored
 
-Ask = Callable[[ItemOut, Question], Any]
+Ask = Callable[["schemas.items.ItemOut", "schemas.projects.Question"], Any]
 
 MOST_FAILURES_IN_A_ROW = 10
 _UNSENT_SECONDS = 1
 
 
-def label(run: RunClient, items: Iterable[ItemOut], questions: Sequence[Question], ask: Ask) -> LabelsStored:
-    replies: list[LabelsStored] = []
+def label(
+    run: RunClient,
+    items: Iterable[schemas.items.ItemOut],
+    questions: Sequence[schemas.projects.Question],
+    ask: Ask,
+) -> schemas.runs.LabelsStored:
+    replies: list[schemas.runs.LabelsStored] = []
     unsent: list[dict[str, Any]] = []
     failures, sent_at = 0, time.monotonic()
     try:
@@ -37,4 +42,4 @@ def label(run: RunClient, items: Iterable[ItemOut], questions: Sequence[Question
                 raise Unavailable(f"{failures} items in a row failed. Mend the cause, and run this again.")
     finally:
         replies.append(run.add_labels(unsent))
-    return total(LabelsStored, replies)
+    return total(schemas.runs.LabelsStored, replies)

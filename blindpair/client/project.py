@@ -1,45 +1,19 @@
 """One project: its set-up, its members, and what spans its samples."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from blindpair import schemas
 from blindpair.client.exports import File, export, refuse_unblinding
 from blindpair.client.labelling import Ask, label
 from blindpair.client.run import RunClient
 from blindpair.client.sample import Analysed, SampleClient
 from blindpair.client.tables import Data, as_rows
-from blindpair.results import Result, total
-from blindpair.schemas.audit import AuditPage, Entry
-from blindpair.schemas.findings import KeptFinding, KeptFindings
-from blindpair.schemas.items import (
-    Columns,
-    Imports,
-    ItemOut,
-    ItemPage,
-    ItemsAdded,
-    ItemsWithdrawn,
-    MetaChanged,
-)
-from blindpair.schemas.members import Invitation, MemberOut, MemberRole, Members
-from blindpair.schemas.ongoing import Standing, Trend
-from blindpair.schemas.plans import PlanOut, Subsets
-from blindpair.schemas.practice import PracticeOut
-from blindpair.schemas.projects import Codeframes, CodeframeSaved, InstructionsHistory, ProjectOut
-from blindpair.schemas.runs import LabelsStored, RunOut, Runs
-from blindpair.schemas.samples import SampleOut, Samples
-from blindpair.schemas.uploads import AnswersReport, CodeframeReport, ColumnsReport, ItemsReport
-from blindpair.schemas.validation import RevealCost
+from blindpair.results import total
 
 Row = Mapping[str, Any]
-
-
-class Invitations(Result):
-    members: list[Invitation]
-
-    def outline(self) -> Iterator[str]:
-        for member in self.members:
-            secret = member.token if member.role == "submitter" else member.link
-            yield f"{member.id}: {secret or 'already a member. For a new token, invite them with replace.'}"
 
 
 class ProjectClient(Analysed):
@@ -48,109 +22,121 @@ class ProjectClient(Analysed):
     def __repr__(self) -> str:
         return f"<Project {self.id!r}>"
 
-    def read(self) -> ProjectOut:
-        return self._at.get(ProjectOut)
+    def read(self) -> schemas.projects.ProjectOut:
+        return self._at.get(schemas.projects.ProjectOut)
 
-    def edit(self, **changes: Any) -> ProjectOut:
+    def edit(self, **changes: Any) -> schemas.projects.ProjectOut:
         """Change `name`, `instructions`, `format` or `cluster`."""
-        return self._at.send("PATCH", ProjectOut, **changes)
+        return self._at.send("PATCH", schemas.projects.ProjectOut, **changes)
 
     def delete(self, name: str) -> None:
         """Delete the project with all its answers. `name` must be its name."""
         self._at.delete(name=name)
 
-    def instructions(self) -> InstructionsHistory:
-        return (self._at / "instructions").get(InstructionsHistory)
+    def instructions(self) -> schemas.projects.InstructionsHistory:
+        return (self._at / "instructions").get(schemas.projects.InstructionsHistory)
 
-    def audit_log(self) -> Iterator[Entry]:
+    def audit_log(self) -> Iterator[schemas.audit.Entry]:
         """Newest first."""
-        return (entry for page in (self._at / "audit").pages(AuditPage) for entry in page.entries)
+        return (
+            entry for page in (self._at / "audit").pages(schemas.audit.AuditPage) for entry in page.entries
+        )
 
     # The codeframe
 
-    def codeframes(self) -> Codeframes:
-        return (self._at / "codeframes").get(Codeframes)
+    def codeframes(self) -> schemas.projects.Codeframes:
+        return (self._at / "codeframes").get(schemas.projects.Codeframes)
 
-    def save_codeframe(self, questions: Sequence[Any], **options: Any) -> CodeframeSaved:
+    def save_codeframe(self, questions: Sequence[Any], **options: Any) -> schemas.projects.CodeframeSaved:
         """A changed label is a new meaning, unless `spelling` is true. `mapping` merges codes."""
-        return (self._at / "codeframe").send("PUT", CodeframeSaved, questions=questions, **options)
+        return (self._at / "codeframe").send(
+            "PUT", schemas.projects.CodeframeSaved, questions=questions, **options
+        )
 
-    def import_codeframe(self, data: Data, **options: Any) -> CodeframeReport:
-        return (self._at / "codeframe" / "upload").upload(CodeframeReport, data, **options)
+    def import_codeframe(self, data: Data, **options: Any) -> schemas.uploads.CodeframeReport:
+        return (self._at / "codeframe" / "upload").upload(schemas.uploads.CodeframeReport, data, **options)
 
-    def practice(self) -> PracticeOut:
-        return (self._at / "practice").get(PracticeOut)
+    def practice(self) -> schemas.practice.PracticeOut:
+        return (self._at / "practice").get(schemas.practice.PracticeOut)
 
-    def set_practice(self, items: Sequence[Row]) -> PracticeOut:
+    def set_practice(self, items: Sequence[Row]) -> schemas.practice.PracticeOut:
         """Each is `{item, answers, feedback}`."""
-        return (self._at / "practice").send("PUT", PracticeOut, items=items)
+        return (self._at / "practice").send("PUT", schemas.practice.PracticeOut, items=items)
 
     # Items
 
-    def import_items(self, data: Data, **options: Any) -> ItemsReport:
+    def import_items(self, data: Data, **options: Any) -> schemas.uploads.ItemsReport:
         """From a frame or a file, all or nothing. With `run` and `model`, its labels are stored too."""
-        return (self._at / "items" / "upload").upload(ItemsReport, data, **options)
+        return (self._at / "items" / "upload").upload(schemas.uploads.ItemsReport, data, **options)
 
-    def add_items(self, items: Iterable[Row]) -> ItemsAdded:
+    def add_items(self, items: Iterable[Row]) -> schemas.items.ItemsAdded:
         """Each is `{id, text, context?, meta?}`. Any number may be given, and they go in chunks."""
-        return total(ItemsAdded, (self._at / "items").send_rows("POST", ItemsAdded, "items", items))
+        return total(
+            schemas.items.ItemsAdded,
+            (self._at / "items").send_rows("POST", schemas.items.ItemsAdded, "items", items),
+        )
 
-    def items(self, *, unlabelled_by: str | None = None) -> ItemPage:
+    def items(self, *, unlabelled_by: str | None = None) -> schemas.items.ItemPage:
         """Every item, or those on which a run has a missing or failed label."""
-        pages = (self._at / "items").pages(ItemPage, unlabelled_by=unlabelled_by)
-        return ItemPage(items=[item for page in pages for item in page.items], next_cursor=None)
+        pages = (self._at / "items").pages(schemas.items.ItemPage, unlabelled_by=unlabelled_by)
+        return schemas.items.ItemPage(items=[item for page in pages for item in page.items], next_cursor=None)
 
-    def update_meta(self, items: Iterable[Row]) -> MetaChanged:
+    def update_meta(self, items: Iterable[Row]) -> schemas.items.MetaChanged:
         """Add or correct hidden columns. Each row is an `id` and the cells to set."""
         rows = (
             {"id": row["id"], "meta": {name: row[name] for name in row if name != "id"}}
             for row in as_rows(items)
         )
-        return total(MetaChanged, (self._at / "items").send_rows("PATCH", MetaChanged, "items", rows))
+        return total(
+            schemas.items.MetaChanged,
+            (self._at / "items").send_rows("PATCH", schemas.items.MetaChanged, "items", rows),
+        )
 
-    def import_columns(self, data: Data, **options: Any) -> ColumnsReport:
+    def import_columns(self, data: Data, **options: Any) -> schemas.uploads.ColumnsReport:
         """The same from a frame or a file that has the items' ids."""
-        return (self._at / "columns" / "upload").upload(ColumnsReport, data, **options)
+        return (self._at / "columns" / "upload").upload(schemas.uploads.ColumnsReport, data, **options)
 
-    def imports(self) -> Imports:
-        return (self._at / "items" / "imports").get(Imports)
+    def imports(self) -> schemas.items.Imports:
+        return (self._at / "items" / "imports").get(schemas.items.Imports)
 
-    def withdraw(self, *items: str, **options: Any) -> ItemsWithdrawn:
+    def withdraw(self, *items: str, **options: Any) -> schemas.items.ItemsWithdrawn:
         """Take back these items, or with `import_id` a whole import. `erase` destroys their texts too."""
-        return (self._at / "items" / "withdraw").post(ItemsWithdrawn, items=items or None, **options)
+        return (self._at / "items" / "withdraw").post(
+            schemas.items.ItemsWithdrawn, items=items or None, **options
+        )
 
-    def columns(self) -> Columns:
-        return (self._at / "columns").get(Columns)
+    def columns(self) -> schemas.items.Columns:
+        return (self._at / "columns").get(schemas.items.Columns)
 
-    def show_columns(self, context: Sequence[str]) -> Columns:
+    def show_columns(self, context: Sequence[str]) -> schemas.items.Columns:
         """Choose the columns that coders see."""
-        return (self._at / "columns").send("PUT", Columns, context=context)
+        return (self._at / "columns").send("PUT", schemas.items.Columns, context=context)
 
-    def subsets(self, column: str) -> Subsets:
+    def subsets(self, column: str) -> schemas.plans.Subsets:
         """A column's values, for a draw's `where`."""
-        return (self._at / "subsets").get(Subsets, column=column)
+        return (self._at / "subsets").get(schemas.plans.Subsets, column=column)
 
     # Runs
 
-    def runs(self) -> Runs:
-        return (self._at / "runs").get(Runs)
+    def runs(self) -> schemas.runs.Runs:
+        return (self._at / "runs").get(schemas.runs.Runs)
 
     def run(self, id: str) -> RunClient:
         return RunClient(id, self._at / "runs" / id)
 
     def create_run(self, id: str, *, model: str, **provenance: Any) -> RunClient:
         """Safe to repeat. It is refused if the run exists with another model or prompt."""
-        return self.run((self._at / "runs").post(RunOut, id=id, model=model, **provenance).id)
+        return self.run((self._at / "runs").post(schemas.runs.RunOut, id=id, model=model, **provenance).id)
 
     def label(
         self,
         run: str,
         ask: Ask,
         *,
-        only: Iterable[ItemOut] | None = None,
+        only: Iterable[schemas.items.ItemOut] | None = None,
         model: str | None = None,
         **provenance: Any,
-    ) -> LabelsStored:
+    ) -> schemas.runs.LabelsStored:
         """Fill a run with `ask(item, question)`, which gives what the model said, or None for a failed call.
 
         With `model`, the run is created first. Call it again to go on after a stop, and to retry failures.
@@ -158,7 +144,7 @@ class ProjectClient(Analysed):
         """
         filled = self.run(run) if model is None else self.create_run(run, model=model, **provenance)
         questions = self.codeframes().codeframes[filled.read().codeframe_version - 1].questions
-        pages = (self._at / "items").pages(ItemPage, unlabelled_by=run)
+        pages = (self._at / "items").pages(schemas.items.ItemPage, unlabelled_by=run)
         lacking = (item for page in pages for item in page.items)
         wanted = None if only is None else {item.id for item in only}
         return label(
@@ -167,71 +153,84 @@ class ProjectClient(Analysed):
 
     # Members
 
-    def members(self) -> Members:
-        return (self._at / "members").get(Members)
+    def members(self) -> schemas.members.Members:
+        return (self._at / "members").get(schemas.members.Members)
 
     def invite(
-        self, *ids: str, role: MemberRole = "coder", is_lead: bool = False, replace: bool = False
-    ) -> Invitations:
+        self,
+        *ids: str,
+        role: schemas.members.MemberRole = "coder",
+        is_lead: bool = False,
+        replace: bool = False,
+    ) -> schemas.members.Invitations:
         """Each link is shown once. With `replace`, an existing member gets a new one and the old one ends."""
-        invited = [(self._at / "members").post(Invitation, id=id, role=role, is_lead=is_lead) for id in ids]
-        return Invitations(
+        invited = [
+            (self._at / "members").post(schemas.members.Invitation, id=id, role=role, is_lead=is_lead)
+            for id in ids
+        ]
+        return schemas.members.Invitations(
             members=[self.replace_token(each.id) if replace and not each.token else each for each in invited]
         )
 
-    def replace_token(self, member: str) -> Invitation:
-        return (self._at / "members" / member / "token").post(Invitation)
+    def replace_token(self, member: str) -> schemas.members.Invitation:
+        return (self._at / "members" / member / "token").post(schemas.members.Invitation)
 
-    def revoke_token(self, member: str) -> MemberOut:
-        return (self._at / "members" / member / "token").send("DELETE", MemberOut)
+    def revoke_token(self, member: str) -> schemas.members.MemberOut:
+        return (self._at / "members" / member / "token").send("DELETE", schemas.members.MemberOut)
 
-    def exclude(self, coder: str, reason: str) -> MemberOut:
+    def exclude(self, coder: str, reason: str) -> schemas.members.MemberOut:
         """Their answers stop counting, and their places are offered again. The annex says so."""
-        return (self._at / "members" / coder / "exclude").post(MemberOut, reason=reason)
+        return (self._at / "members" / coder / "exclude").post(schemas.members.MemberOut, reason=reason)
 
     # Samples
 
-    def plan(self, **design: Any) -> PlanOut:
+    def plan(self, **design: Any) -> schemas.plans.PlanOut:
         """What `draw` would take and how precise it would be, or the size that `half_width` needs."""
-        return (self._at / "plan").post(PlanOut, **design)
+        return (self._at / "plan").post(schemas.plans.PlanOut, **design)
 
     def draw(self, id: str, *, run: str | None = None, **design: Any) -> SampleClient:
         """Draw a sample, and open it to coders. With no `run`, it is a pilot among people."""
-        return self.sample((self._at / "samples").post(SampleOut, id=id, run=run, **design).id)
+        return self.sample(
+            (self._at / "samples").post(schemas.samples.SampleOut, id=id, run=run, **design).id
+        )
 
-    def import_answers(self, sample: str, data: Data, **options: Any) -> AnswersReport:
+    def import_answers(self, sample: str, data: Data, **options: Any) -> schemas.uploads.AnswersReport:
         """Human answers that were collected elsewhere become a closed sample."""
-        return (self._at / "answers" / "upload").upload(AnswersReport, data, sample=sample, **options)
+        return (self._at / "answers" / "upload").upload(
+            schemas.uploads.AnswersReport, data, sample=sample, **options
+        )
 
-    def samples(self) -> Samples:
-        return (self._at / "samples").get(Samples)
+    def samples(self) -> schemas.samples.Samples:
+        return (self._at / "samples").get(schemas.samples.Samples)
 
     def sample(self, id: str) -> SampleClient:
         return SampleClient(id, self._at / "samples" / id, self.id, self.reveal_cost)
 
-    def standing(self) -> Standing:
+    def standing(self) -> schemas.ongoing.Standing:
         """Each sample's result, and the items that none covers."""
-        return (self._at / "standing").get(Standing)
+        return (self._at / "standing").get(schemas.ongoing.Standing)
 
-    def trend(self, question: str | None = None) -> Trend:
+    def trend(self, question: str | None = None) -> schemas.ongoing.Trend:
         """Agreement wave by wave. Its `alarm` is None unless agreement has fallen."""
-        return (self._at / "trend").get(Trend, question=question)
+        return (self._at / "trend").get(schemas.ongoing.Trend, question=question)
 
     # Findings and exports
 
-    def kept_findings(self) -> KeptFindings:
-        return (self._at / "findings").get(KeptFindings)
+    def kept_findings(self) -> schemas.findings.KeptFindings:
+        return (self._at / "findings").get(schemas.findings.KeptFindings)
 
-    def keep_finding(self, **finding: Any) -> KeptFinding:
+    def keep_finding(self, **finding: Any) -> schemas.findings.KeptFinding:
         """Keep `shares={…}` or `regression={…}` for the annex."""
-        return (self._at / "findings").post(KeptFinding, **finding)
+        return (self._at / "findings").post(schemas.findings.KeptFinding, **finding)
 
     def drop_finding(self, id: int | str) -> None:
-        (self._at / "findings" / str(id)).delete()
+        (self._at / "findings" / id).delete()
 
-    def reveal_cost(self, *, sample: str | None = None, run: str | None = None) -> RevealCost:
+    def reveal_cost(
+        self, *, sample: str | None = None, run: str | None = None
+    ) -> schemas.validation.RevealCost:
         """Which samples an export would unblind, because answers are still due on its items."""
-        return (self._at / "reveal-cost").get(RevealCost, sample=sample, run=run)
+        return (self._at / "reveal-cost").get(schemas.validation.RevealCost, sample=sample, run=run)
 
     def export_analysis(self, file: File | None = None, *, unblind: bool = False, **options: Any) -> Any:
         """A row for every item, with a corrected value for each code. With no file, a data frame."""

@@ -1,21 +1,17 @@
 """A server: its projects, and the ways to start one."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
+from blindpair import schemas
 from blindpair.client.project import ProjectClient
 from blindpair.client.tables import Data
 from blindpair.client.transport import connect
 from blindpair.errors import Invalid
-from blindpair.schemas.imports import Provenance
-from blindpair.schemas.members import Identity
-from blindpair.schemas.projects import ProjectIn, ProjectOut, Projects, Question
-from blindpair.schemas.server import Work
-from blindpair.schemas.uploads import CodeframeReport, ItemsReport, PreviewReport
 from blindpair.wording import quoted
-
-Questions = Sequence[Question | Mapping[str, Any]]
 
 
 class Client:
@@ -41,39 +37,48 @@ class Client:
     def __exit__(self, *_error: object) -> None:
         self._api.http.close()
 
-    def me(self) -> Identity:
-        return (self._api / "me").get(Identity)
+    def me(self) -> schemas.members.Identity:
+        return (self._api / "me").get(schemas.members.Identity)
 
-    def work(self) -> Work:
+    def work(self) -> schemas.server.Work:
         """How far this token's other requests have got."""
-        return (self._api / "work").get(Work)
+        return (self._api / "work").get(schemas.server.Work)
 
-    def projects(self) -> Projects:
-        return (self._api / "projects").get(Projects)
+    def projects(self) -> schemas.projects.Projects:
+        return (self._api / "projects").get(schemas.projects.Projects)
 
     def project(self, id: str) -> ProjectClient:
         """A project that exists. Nothing is sent yet."""
         return ProjectClient(id, self._api / "projects" / id)
 
     def create_project(
-        self, id: str, questions: Questions, *, name: str | None = None, **about: Any
+        self,
+        id: str,
+        questions: Sequence[schemas.projects.Question | Mapping[str, Any]],
+        *,
+        name: str | None = None,
+        **about: Any,
     ) -> ProjectClient:
         """An empty project, which needs the admin's token. `about`: `instructions`, `format`, `cluster`."""
         created = (self._api / "projects").post(
-            ProjectOut, id=id, name=name or id, questions=questions, **about
+            schemas.projects.ProjectOut, id=id, name=name or id, questions=questions, **about
         )
         return self.project(created.id)
 
     def create_from(
         self, id: str, data: Data, *, model: str, run: str = "run-1", dry_run: bool = False, **options: Any
-    ) -> ItemsReport:
+    ) -> schemas.uploads.ItemsReport:
         """A project, its items and a run, from one frame or file of texts and labels.
 
         With no `questions`, the codeframe is made from the labels. `options` are those of `create_project`
         and of `ProjectClient.import_items`, such as `instructions`, `text_column` and `label_columns`.
         """
-        about = {name: options.pop(name) for name in ProjectIn.model_fields if name in options}
-        origin = {name: options.pop(name) for name in Provenance.model_fields if name in options}
+        about = {
+            name: options.pop(name) for name in schemas.projects.ProjectIn.model_fields if name in options
+        }
+        origin = {
+            name: options.pop(name) for name in schemas.imports.Provenance.model_fields if name in options
+        }
         if not (model or dry_run):
             raise Invalid("Say which model gave the labels. The annex cites it.", field="model")
         preview = self.preview_items(data, kind=options.pop("kind", None), **options)
@@ -89,16 +94,16 @@ class Client:
         report.warnings = list(dict.fromkeys([*preview.warnings, *report.warnings]))
         return report
 
-    def preview_items(self, data: Data, **columns: Any) -> PreviewReport:
+    def preview_items(self, data: Data, **columns: Any) -> schemas.uploads.PreviewReport:
         """How a frame or file would be read, and the codeframe that its labels suggest. Nothing is stored."""
-        return (self._api / "previews" / "items").upload(PreviewReport, data, **columns)
+        return (self._api / "previews" / "items").upload(schemas.uploads.PreviewReport, data, **columns)
 
-    def preview_codeframe(self, data: Data, **columns: Any) -> CodeframeReport:
+    def preview_codeframe(self, data: Data, **columns: Any) -> schemas.uploads.CodeframeReport:
         """Read a table with a row for each code. Its `questions` can go to `create_project`."""
-        return (self._api / "previews" / "codeframe").upload(CodeframeReport, data, **columns)
+        return (self._api / "previews" / "codeframe").upload(schemas.uploads.CodeframeReport, data, **columns)
 
 
-def _proposed(preview: PreviewReport) -> list[Question]:
+def _proposed(preview: schemas.uploads.PreviewReport) -> list[schemas.projects.Question]:
     if preview.problems:
         raise Invalid(" ".join(problem.text for problem in preview.problems[:3]), field="file")
     if not preview.questions:

@@ -59,8 +59,9 @@ class Address:
     http: httpx.Client
     path: str
 
-    def __truediv__(self, part: str) -> Self:
+    def __truediv__(self, part: str | int) -> Self:
         """An id stays one part of the path, whatever it holds."""
+        part = str(part)
         if not part or "/" in part:
             raise Invalid(f"{quoted([part])} is not an id: one is never empty, and has no slash.")
         # httpx would take an id of dots for a step up the path.

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
@@ -45,6 +46,15 @@ class Invitation(MemberOut):
     token: str | None
     """Shown once: a repeat of the request gives null."""
     link: str | None
+
+
+class Invitations(Reply):
+    members: list[Invitation]
+
+    def outline(self) -> Iterator[str]:
+        for member in self.members:
+            secret = member.token if member.role == "submitter" else member.link
+            yield f"{member.id}: {secret or 'already a member. For a new token, invite them with replace.'}"
 
 
 class Members(Reply):
