@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +16,7 @@ from blindpair.errors import Invalid, Problem
 
 if TYPE_CHECKING:
     from blindpair import Client
+    from blindpair.schemas.server import Job
 
 _OWN = ("project", "sample", "file", "as_json", "url", "token")
 _PROGRESS_SECONDS = 1
@@ -59,18 +61,22 @@ def read_text(file: Path) -> str:
         raise Invalid(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def _step(job: "Job") -> str:
+    count = f"{job.done:,} of {job.total:,}" if job.total else f"{job.done:,}"
+    return f"{job.step}: {count}" if job.done else str(job.step)
+
+
 @contextmanager
 def _progress(client: "Client") -> Iterator[None]:
-    done = threading.Event()
+    done, started = threading.Event(), time.monotonic()
 
     def watch() -> None:
         while not done.wait(_PROGRESS_SECONDS):
             with suppress(Problem):
-                for job in client.work().jobs[-1:]:
-                    count = (
-                        f": {job.done:,}" + (f" of {job.total:,}" if job.total else "") if job.done else ""
-                    )
-                    show(f"{job.step or 'Working'}{count} ({job.seconds:.0f} s)")
+                jobs, seconds = client.work().jobs, time.monotonic() - started
+                # A request that began before this command is another's, with the same token.
+                steps = (_step(job) for job in jobs if job.step and job.seconds <= seconds)
+                show(f"{next(steps, 'Working')} ({seconds:.0f} s)")
 
     with working() as show:
         threading.Thread(target=watch, daemon=True).start()

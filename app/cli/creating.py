@@ -14,27 +14,29 @@ from blindpair.errors import Invalid
 
 commands = typer.Typer(help="Create a project. This needs the admin's token.")
 
-Name = Annotated[str | None, o.option("NAME", "The id, if left out.", "--name")]
-InstructionsFile = Annotated[Path | None, o.option("FILE", "What coders read first, in UTF-8.")]
-Format = Annotated[
-    Literal["plain", "markdown", "chat"] | None, typer.Option("--format", help="How texts are shown.")
-]
-Cluster = Annotated[
-    str | None, o.column("The one, such as user, whose items are alike. Intervals allow for it.")
-]
 
 _ABOUT = ("name", "instructions", "format", "cluster")
 
 
+class About:
+    name: Annotated[str | None, o.option("NAME", "The id, if left out.", "--name")]
+    instructions_file: Annotated[Path | None, o.option("FILE", "What coders read first, in UTF-8.")]
+    format: Annotated[
+        Literal["plain", "markdown", "chat"] | None, typer.Option("--format", help="How texts are shown.")
+    ]
+    cluster: Annotated[
+        str | None, o.column("The one, such as user, whose items are alike. Intervals allow for it.")
+    ]
+
+
 @commands.command()
+@o.remote()
 def from_json(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="The body of POST /api/projects.")],
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """From the project's id, name and questions, written as JSON."""
+    """From a project's id, name and questions, as JSON."""
     try:
         body = json.loads(read_text(file))
     except json.JSONDecodeError as error:
@@ -47,30 +49,16 @@ def from_json(
 
 
 @commands.command()
+@o.remote(About, o.Codes, o.Upload)
 def from_codeframe(
     context: typer.Context,
     project: o.ProjectId,
     file: o.File,
-    dry_run: o.DryRun = False,
-    name: Name = None,
-    instructions_file: InstructionsFile = None,
-    format: Format = None,
-    cluster: Cluster = None,
-    question: o.Question = None,
-    kind: o.Kind = None,
-    code_column: o.CodeColumn = None,
-    label_column: o.LabelColumn = None,
-    definition_column: o.DefinitionColumn = None,
-    examples_column: o.ExamplesColumn = None,
-    net_column: o.NetColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """From a table with a row for each code."""
-    columns = fields(context, "dry_run")
+    columns = fields(context)
+    dry_run = columns.pop("dry_run", False)
     about = {name: columns.pop(name) for name in _ABOUT if name in columns}
     with connected(context) as client:
         preview = client.preview_codeframe(file, **columns)
@@ -87,44 +75,20 @@ def from_codeframe(
 
 
 @commands.command()
+@o.remote(About, o.Ids, o.Texts, o.Rows, o.Labels, o.Upload)
 def from_sheet(
     context: typer.Context,
     project: o.ProjectId,
     file: o.File,
-    dry_run: o.DryRun = False,
-    name: Name = None,
-    instructions_file: InstructionsFile = None,
-    format: Format = None,
-    cluster: Cluster = None,
     run: Annotated[str, o.option("ID", "The run that the labels go to.")] = "run-1",
     kind: o.Kind = None,
-    id_column: o.IdColumn = None,
-    make_ids: o.MakeIds = False,
-    text_columns: o.TextColumns = None,
-    pair_columns: o.PairColumns = None,
-    context_columns: o.ContextColumns = None,
-    missing: o.Missing = None,
-    all_rows: o.AllRows = False,
-    question: o.Question = None,
-    label_columns: o.LabelColumns = None,
-    confidence_columns: o.ConfidenceColumns = None,
-    rationale_columns: o.RationaleColumns = None,
-    blank_labels: o.BlankLabels = None,
-    model: o.Model = None,
-    provider: o.Provider = None,
-    prompt_file: o.PromptFile = None,
-    parameters: o.Parameters = None,
-    date: o.Date = None,
-    codeframe_version: o.GivenVersion = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """From one sheet of items and machine labels, with a codeframe made from the labels."""
+    """From one sheet, with a codeframe made from its labels."""
     with connected(context) as client:
-        report = client.create_from(project, file, model=model or "", **fields(context, "model"))
+        report = client.create_from(
+            project, file, model=context.params["model"] or "", **fields(context, "model")
+        )
         created = client.project(project).read() if report.stored else None
     if created and as_json:
         print_json({"project": created.to_dict(), "import": report.to_dict()})

@@ -11,9 +11,7 @@ from app.cli.connection import connected, fields
 from app.cli.terminal import complain, print_json, say, show
 
 reports = typer.Typer()
-commands = typer.Typer(
-    help="Save the data for analysis, the coded data, a sample's ratings or the codeframe."
-)
+commands = typer.Typer(help="Save the data, a sample's ratings or the codeframe.")
 
 Target = Annotated[
     Path, typer.Argument(help="Its ending sets the format: .csv, .xlsx, .jsonl, .parquet or .sav.")
@@ -24,6 +22,7 @@ Question = Annotated[str | None, o.option("ID", "By default every question.")]
 
 
 @reports.command()
+@o.remote()
 def report(
     context: typer.Context,
     project: o.ProjectId,
@@ -33,8 +32,6 @@ def report(
     ] = None,
     run: o.SamplesOwn = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Write a sample's validation annex."""
     with connected(context) as client:
@@ -52,6 +49,7 @@ def report(
 
 
 @commands.command()
+@o.remote()
 def analysis(
     context: typer.Context,
     project: o.ProjectId,
@@ -62,17 +60,16 @@ def analysis(
     columns: Annotated[list[str] | None, o.column("One that you will group or model by.", "--column")] = None,
     texts: Annotated[bool, typer.Option(help="Whether to include the texts.")] = False,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Every item, with a corrected value for each code. It is logged as a reveal."""
-    _tell_cost(context, project, None, run)
+    _tell_cost(context, project, file, None, run)
     with connected(context) as client:
         client.project(project).export_analysis(file, unblind=True, sample=sample, **fields(context))
     _show_saved(file, as_json)
 
 
 @commands.command()
+@o.remote()
 def coded(
     context: typer.Context,
     project: o.ProjectId,
@@ -85,17 +82,16 @@ def coded(
     values: Annotated[Literal["ids", "labels"], typer.Option(help="How codes are written.")] = "ids",
     texts: Annotated[bool, typer.Option(help="Whether to include text, context and meta.")] = True,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Every item, with its final code and that code's source. It is logged as a reveal."""
-    _tell_cost(context, project, None, run)
+    _tell_cost(context, project, file, None, run)
     with connected(context) as client:
         client.project(project).export_coded(file, unblind=True, sample=sample, **fields(context))
     _show_saved(file, as_json)
 
 
 @commands.command()
+@o.remote()
 def ratings(
     context: typer.Context,
     project: o.ProjectId,
@@ -107,25 +103,22 @@ def ratings(
     question: Question = None,
     run: o.SamplesOwn = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Every raw rating of a sample, with its stratum and weight. It is logged as a reveal."""
-    _tell_cost(context, project, sample, run)
+    _tell_cost(context, project, file, sample, run)
     with connected(context) as client:
         client.project(project).sample(sample).export_ratings(file, unblind=True, **fields(context))
     _show_saved(file, as_json)
 
 
 @commands.command()
+@o.remote()
 def codeframe(
     context: typer.Context,
     project: o.ProjectId,
     file: Target,
     version: Annotated[int | None, o.option("N", "By default the current one.")] = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """The questions and their codes."""
     with connected(context) as client:
@@ -133,8 +126,11 @@ def codeframe(
     _show_saved(file, as_json)
 
 
-def _tell_cost(context: typer.Context, project: str, sample: str | None, run: str | None) -> None:
+def _tell_cost(context: typer.Context, project: str, file: Path, sample: str | None, run: str | None) -> None:
     """A person is asked before an export unblinds a sample. A script is told."""
+    from blindpair.client.exports import TABLES, format_of
+
+    format_of(file, TABLES)
     with connected(context) as client:
         cost = client.project(project).reveal_cost(sample=sample, run=run)
     if cost.unblinds:

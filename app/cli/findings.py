@@ -15,39 +15,37 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Sample = Annotated[str | None, typer.Argument(help="Without it, the finding spans every sample.")]
-Question = Annotated[str | None, o.option("ID", "If the project has several.")]
-Run = Annotated[str | None, o.option("ID", "Whose labels to correct. By default each sample's own.")]
-Code = Annotated[str | None, o.option("ID", "A code or a net.")]
-Weights = Annotated[str | None, o.column("The respondents' survey weights.")]
-Target = Annotated[
-    Literal["process", "corpus"] | None,
-    typer.Option(help="Items like these, which is the default, or just these."),
-]
+
+
+class Finding:
+    code: Annotated[str | None, o.option("ID", "A code or a net.")]
+    question: Annotated[str | None, o.option("ID", "If the project has several.")]
+    run: Annotated[str | None, o.option("ID", "Whose labels to correct. By default each sample's own.")]
+    weights: Annotated[str | None, o.column("The respondents' survey weights.")]
+    target: Annotated[
+        Literal["process", "corpus"] | None,
+        typer.Option(help="Items like these, which is the default, or just these."),
+    ]
 
 
 @commands.command()
+@o.remote(Finding)
 def shares(
     context: typer.Context,
     project: o.ProjectId,
     sample: Sample = None,
     by: Annotated[str | None, o.column("Its values, ranges or dates make the groups.")] = None,
     against: Annotated[str | None, o.option("VALUE", "The group that the others are compared with.")] = None,
-    code: Code = None,
-    question: Question = None,
-    run: Run = None,
-    weights: Weights = None,
-    target: Target = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """Each code's corrected share, overall and by group, beside the machine's."""
+    """Show each code's corrected share, overall and by group."""
     with connected(context) as client:
         found = _source(client, project, sample).shares(**fields(context))
     show(found, as_json)
 
 
 @commands.command()
+@o.remote(Finding)
 def regress(
     context: typer.Context,
     project: o.ProjectId,
@@ -60,16 +58,9 @@ def regress(
         list[str] | None, o.column("A predictor whose numbers only name categories.")
     ] = None,
     model: Annotated[Literal["linear", "logistic"] | None, typer.Option(help="By default linear.")] = None,
-    code: Code = None,
-    question: Question = None,
-    run: Run = None,
-    weights: Weights = None,
-    target: Target = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """A corrected regression, beside the one that the labels alone would give."""
+    """Fit a regression, corrected and on the labels alone."""
     with connected(context) as client:
         found = _source(client, project, sample).regress(predictors or [], **fields(context, "predictors"))
     show(found, as_json)

@@ -19,7 +19,7 @@ def serve(
     port: Port = 8000,
     workers: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes serve.")] = 1,
 ) -> None:
-    """Start the server, and at a terminal print an admin sign-in link."""
+    """Start the server. At a terminal, print an admin link."""
     from app import server
     from app.cli import local
 
@@ -48,7 +48,8 @@ def demo(
     listener = server.listen(host, port)
     with local.database(settings) as db:
         local.upgrade(db)
-        links = build_demo(db, local.base_url(settings, *listener.getsockname()[:2]), reset=reset)
+        with working("Building the example"):
+            links = build_demo(db, local.base_url(settings, *listener.getsockname()[:2]), reset=reset)
         say("Blindpair demo. The survey, the machine labels and the coders' answers are all simulated.")
         local.announce(settings, db, listener)
     say(f"Lead:  {links.lead}")
@@ -63,7 +64,7 @@ def demo(
 def admin_link(
     port: Annotated[int, typer.Option(metavar="N", help="The port that the server listens on.")] = 8000,
 ) -> None:
-    """Print a new admin sign-in link, and revoke the earlier ones."""
+    """Print a new admin link, and revoke the earlier ones."""
     from app.cli import local
 
     settings = local.read_settings()
@@ -74,11 +75,11 @@ def admin_link(
 
 @commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
-    """Copy the SQLite database, safely even while the server runs."""
+    """Copy the SQLite database, even while the server runs."""
     from app.cli import local
     from app.db.migrate import back_up
 
-    with local.database(local.read_settings(), must_exist=True) as db:
+    with local.database(local.read_settings(), must_exist=True) as db, working("Copying"):
         back_up(db, file)
     say(f"Copied {db.location} to {file}.")
 

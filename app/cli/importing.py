@@ -12,7 +12,7 @@ from app.cli.terminal import show
 if TYPE_CHECKING:
     from blindpair.schemas.uploads import Report
 
-commands = typer.Typer(help="Import items, labels, columns, human answers or codes from a file.")
+commands = typer.Typer(help="Import items, labels, columns, human answers or codes.")
 
 
 def show_report(report: "Report", as_json: bool) -> None:
@@ -23,36 +23,14 @@ def show_report(report: "Report", as_json: bool) -> None:
 
 
 @commands.command()
+@o.remote(o.Ids, o.Texts, o.Rows, o.Labels, o.Upload)
 def items(
     context: typer.Context,
     project: o.ProjectId,
     file: o.File,
-    dry_run: o.DryRun = False,
-    id_column: o.IdColumn = None,
-    make_ids: o.MakeIds = False,
-    text_columns: o.TextColumns = None,
-    pair_columns: o.PairColumns = None,
-    context_columns: o.ContextColumns = None,
-    missing: o.Missing = None,
-    all_rows: o.AllRows = False,
     run: Annotated[str | None, o.option("ID", "Store the file's labels in this run.")] = None,
     no_labels: Annotated[bool, o.flag("--no-labels", "Store the items alone.")] = False,
-    question: o.Question = None,
-    label_columns: o.LabelColumns = None,
-    confidence_columns: o.ConfidenceColumns = None,
-    rationale_columns: o.RationaleColumns = None,
-    blank_labels: o.BlankLabels = None,
-    model: o.Model = None,
-    provider: o.Provider = None,
-    prompt_file: o.PromptFile = None,
-    parameters: o.Parameters = None,
-    date: o.Date = None,
-    codeframe_version: o.GivenVersion = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Import items, and any labels that the file holds."""
     with connected(context) as client:
@@ -61,54 +39,35 @@ def items(
 
 
 @commands.command()
+@o.remote(o.Ids, o.Labels, o.Upload)
 def labels(
     context: typer.Context,
     project: o.ProjectId,
     run: Annotated[str, typer.Argument(help="The run's id. It is created if need be.")],
     file: o.File,
-    dry_run: o.DryRun = False,
-    id_column: o.IdColumn = None,
-    make_ids: o.MakeIds = False,
     rater: Annotated[str | None, o.option("NAME", "Whose rows to take.")] = None,
     skip_unknown_items: Annotated[
         bool, o.flag("--skip-unknown-items", "Leave out rows whose item the project lacks.")
     ] = False,
-    question: o.Question = None,
-    label_columns: o.LabelColumns = None,
-    confidence_columns: o.ConfidenceColumns = None,
-    rationale_columns: o.RationaleColumns = None,
-    blank_labels: o.BlankLabels = None,
-    model: o.Model = None,
-    provider: o.Provider = None,
-    prompt_file: o.PromptFile = None,
-    parameters: o.Parameters = None,
-    date: o.Date = None,
-    codeframe_version: o.GivenVersion = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """Import a run's labels from a table, or from a batch's result file."""
+    """Import a run's labels from a table or a batch's results."""
     with connected(context) as client:
         report = client.project(project).run(run).import_labels(file, **fields(context, "run"))
     show_report(report, as_json)
 
 
 @commands.command()
+@o.remote(o.Ids, o.Rows, o.Upload)
 def answers(
     context: typer.Context,
     project: o.ProjectId,
     sample: o.SampleId,
     file: o.File,
-    dry_run: o.DryRun = False,
     run: Annotated[str | None, o.option("ID", "The run to score against them.")] = None,
     picked_by_labels: Annotated[
         bool, o.flag("--picked-by-labels", "The items were picked at random within the run's labels.")
     ] = False,
-    id_column: o.IdColumn = None,
-    make_ids: o.MakeIds = False,
     question: o.Question = None,
     label_columns: o.LabelColumns = None,
     coder_column: Annotated[str | None, o.column("Who gave each row's answer.")] = None,
@@ -127,39 +86,29 @@ def answers(
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Whether the first row is one.")
     ] = None,
-    missing: o.Missing = None,
-    all_rows: o.AllRows = False,
     stratum_column: Annotated[str | None, o.column("Each item's stratum.")] = None,
     population_column: Annotated[str | None, o.column("That stratum's size in the population.")] = None,
     weight_column: Annotated[str | None, o.column("Each item's sampling weight.")] = None,
     unweighted: Annotated[bool, o.flag("--unweighted", "Ignore the file's strata and weights.")] = False,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """Import human answers that were collected elsewhere, as a closed sample."""
+    """Import human answers from elsewhere, as a closed sample."""
     with connected(context) as client:
         report = client.project(project).import_answers(sample, file, **fields(context))
     show_report(report, as_json)
 
 
 @commands.command()
+@o.remote(o.Upload)
 def columns(
     context: typer.Context,
     project: o.ProjectId,
     file: o.File,
-    dry_run: o.DryRun = False,
     id_column: o.IdColumn = None,
     columns: Annotated[
         list[str] | None, o.column("By default all that coders do not see.", "--column")
     ] = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Add or correct the hidden columns of items that are stored."""
     with connected(context) as client:
@@ -168,26 +117,15 @@ def columns(
 
 
 @commands.command()
+@o.remote(o.Codes, o.Upload)
 def codeframe(
     context: typer.Context,
     project: o.ProjectId,
     file: o.File,
-    dry_run: o.DryRun = False,
     spelling: Annotated[
         bool | None, o.flag("--spelling", "Changed labels only correct a spelling, and keep their meaning.")
     ] = None,
-    question: o.Question = None,
-    kind: o.Kind = None,
-    code_column: o.CodeColumn = None,
-    label_column: o.LabelColumn = None,
-    definition_column: o.DefinitionColumn = None,
-    examples_column: o.ExamplesColumn = None,
-    net_column: o.NetColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Replace or add the questions that a table of codes holds."""
     with connected(context) as client:

@@ -13,7 +13,7 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
 from app.access.tokens import issue_admin_token, sign_in_link
-from app.cli.terminal import complain, say
+from app.cli.terminal import complain, say, working
 from app.db.database import Database, open_database
 from app.db.migrate import migrate
 from app.models import Role
@@ -53,7 +53,9 @@ def _refuse_missing_file(address: str) -> None:
 
 
 def upgrade(db: Database) -> None:
-    if copy := migrate(db):
+    with working("Bringing the database up to date"):
+        copy = migrate(db)
+    if copy:
         complain(f"The database was upgraded. A copy of it as it was: {copy}")
 
 

@@ -10,45 +10,50 @@ from app.cli.terminal import print_json, say, show
 
 commands = typer.Typer()
 
-Run = Annotated[str | None, o.option("ID", "The run to validate. Without it, the sample is a pilot.")]
-Question = Annotated[str | None, o.option("ID", "The question to stratify by.")]
-Questions = Annotated[
-    list[str] | None, o.option("ID", "Ask only this one. Repeat it for several.", "--questions")
-]
-Where = Annotated[
-    list[str] | None, o.option("COLUMN=VALUE", "Draw only from these items. Repeat it for several.")
-]
-Goal = Annotated[
-    Literal["threshold", "human-level", "drift"] | None,
-    typer.Option(help="What to show. By default threshold."),
-]
-Threshold = Annotated[float | None, o.option("X", "What the coefficient must clear. By default 0.7.")]
-Margin = Annotated[float | None, o.option("X", "How far below humans is still their level. By default 0.1.")]
-Size = Annotated[int | None, o.option("N", "How many items. For a threshold, by default 400.")]
-DoubleCoded = Annotated[
-    int | None, o.option("N", "How many get several coders. For a threshold, by default 120.")
-]
-CodersPerItem = Annotated[int | None, o.option("N", "How many coders those get. By default 2.")]
-Method = Annotated[
-    Literal["stratified", "simple", "census"] | None, typer.Option(help="By default stratified.")
-]
-Priority = Annotated[
-    list[str] | None, o.option("CODE", "A code that gets more items. Repeat it for several.")
-]
-StratifyBy = Annotated[str | None, o.column("Give each of its groups enough items.")]
-SplitByConfidence = Annotated[
-    bool | None,
-    typer.Option(
-        "--split-by-confidence/--no-split-by-confidence",
-        help="Split strata into sure and doubtful labels. By default, if they have a confidence.",
-    ),
-]
-SplitByRun = Annotated[str | None, o.option("ID", "Split strata by whether this run agrees.")]
-ReuseItems = Annotated[bool, o.flag("--reuse-items", "Draw from earlier samples' items too.")]
-Version = Annotated[int | None, o.option("N", "The codeframe version that coders answer in.")]
+
+class Design:
+    run: Annotated[str | None, o.option("ID", "The run to validate. Without it, the sample is a pilot.")]
+    question: Annotated[str | None, o.option("ID", "The question to stratify by.")]
+    questions: Annotated[
+        list[str] | None, o.option("ID", "Ask only this one. Repeat it for several.", "--questions")
+    ]
+    where: Annotated[
+        list[str] | None, o.option("COLUMN=VALUE", "Draw only from these items. Repeat it for several.")
+    ]
+    goal: Annotated[
+        Literal["threshold", "human-level", "drift"] | None,
+        typer.Option(help="What to show. By default threshold."),
+    ]
+    threshold: Annotated[float | None, o.option("X", "What the coefficient must clear. By default 0.7.")]
+    margin: Annotated[
+        float | None, o.option("X", "How far below humans is still their level. By default 0.1.")
+    ]
+    size: Annotated[int | None, o.option("N", "How many items. For a threshold, by default 400.")]
+    double_coded: Annotated[
+        int | None, o.option("N", "How many get several coders. For a threshold, by default 120.")
+    ]
+    coders_per_item: Annotated[int | None, o.option("N", "How many coders those get. By default 2.")]
+    method: Annotated[
+        Literal["stratified", "simple", "census"] | None, typer.Option(help="By default stratified.")
+    ]
+    priority: Annotated[
+        list[str] | None, o.option("CODE", "A code that gets more items. Repeat it for several.")
+    ]
+    stratify_by: Annotated[str | None, o.column("Give each of its groups enough items.")]
+    split_by_confidence: Annotated[
+        bool | None,
+        typer.Option(
+            "--split-by-confidence/--no-split-by-confidence",
+            help="Split strata into sure and doubtful labels. By default, if they have a confidence.",
+        ),
+    ]
+    split_by_run: Annotated[str | None, o.option("ID", "Split strata by whether this run agrees.")]
+    reuse_items: Annotated[bool | None, o.flag("--reuse-items", "Draw from earlier samples' items too.")]
+    codeframe_version: Annotated[int | None, o.option("N", "The codeframe version that coders answer in.")]
 
 
 @commands.command()
+@o.remote()
 def invite(
     context: typer.Context,
     project: o.ProjectId,
@@ -59,11 +64,9 @@ def invite(
         bool, o.flag("--replace", "Give existing members new tokens, and revoke their old ones.")
     ] = False,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Invite members, and print each one's link or token."""
-    from blindpair.client.project import Invitations
+    from blindpair.schemas.members import Invitations
 
     invited = Invitations(members=[])
     try:
@@ -78,26 +81,10 @@ def invite(
 
 
 @commands.command()
+@o.remote(Design)
 def plan(
     context: typer.Context,
     project: o.ProjectId,
-    run: Run = None,
-    question: Question = None,
-    questions: Questions = None,
-    where: Where = None,
-    goal: Goal = None,
-    threshold: Threshold = None,
-    margin: Margin = None,
-    size: Size = None,
-    double_coded: DoubleCoded = None,
-    coders_per_item: CodersPerItem = None,
-    method: Method = None,
-    priority: Priority = None,
-    stratify_by: StratifyBy = None,
-    split_by_confidence: SplitByConfidence = None,
-    split_by_run: SplitByRun = None,
-    reuse_items: ReuseItems = False,
-    codeframe_version: Version = None,
     half_width: Annotated[
         float | None, o.option("X", "Find the size whose interval reaches this far each way.")
     ] = None,
@@ -112,8 +99,6 @@ def plan(
     ] = None,
     human_kappa: Annotated[float | None, o.option("X", "The same between two humans.")] = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Show what a draw would take, and how precise it would be."""
     design = _design(context, "code", "by")
@@ -129,32 +114,14 @@ def plan(
 
 
 @commands.command()
+@o.remote(Design)
 def draw(
     context: typer.Context,
     project: o.ProjectId,
     sample: o.SampleId,
-    run: Run = None,
-    question: Question = None,
-    questions: Questions = None,
-    where: Where = None,
-    goal: Goal = None,
-    threshold: Threshold = None,
-    margin: Margin = None,
-    size: Size = None,
-    double_coded: DoubleCoded = None,
-    coders_per_item: CodersPerItem = None,
-    method: Method = None,
-    priority: Priority = None,
-    stratify_by: StratifyBy = None,
-    split_by_confidence: SplitByConfidence = None,
-    split_by_run: SplitByRun = None,
-    reuse_items: ReuseItems = False,
-    codeframe_version: Version = None,
     seed: Annotated[int | None, o.option("N", "The same seed gives the same sample.")] = None,
     dry_run: Annotated[bool, o.flag("--dry-run", "Show the plan and draw nothing.")] = False,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Draw a sample, and open it to the project's coders."""
     design = _design(context, "seed", "dry_run")
@@ -165,6 +132,7 @@ def draw(
 
 
 @commands.command()
+@o.remote()
 def top_up(
     context: typer.Context,
     project: o.ProjectId,
@@ -172,23 +140,20 @@ def top_up(
     size: Annotated[int, o.option("N", "The new total of items.")],
     double_coded: Annotated[int | None, o.option("N", "The new total. By default the same share.")] = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """Draw more items into a sample whose verdict was inconclusive."""
+    """Draw more items into a sample, up to a new total."""
     with connected(context) as client:
         grown = client.project(project).sample(sample).top_up(size, double_coded=double_coded)
     show(grown, as_json)
 
 
 @commands.command()
+@o.remote()
 def close(
     context: typer.Context,
     project: o.ProjectId,
     sample: o.SampleId,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Close a sample to coders."""
     with connected(context) as client:
@@ -200,13 +165,12 @@ def close(
 
 
 @commands.command()
+@o.remote()
 def reopen(
     context: typer.Context,
     project: o.ProjectId,
     sample: o.SampleId,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Open a closed sample again."""
     with connected(context) as client:

@@ -19,6 +19,7 @@ _EXITS = {"pass": Exit.DONE, "fail": Exit.FAIL, "inconclusive": Exit.INCONCLUSIV
 
 
 @commands.command()
+@o.remote()
 def status(
     context: typer.Context,
     project: Annotated[str | None, typer.Argument(help="Without it, the projects are listed.")] = None,
@@ -34,10 +35,8 @@ def status(
     run: o.SamplesOwn = None,
     everything: Annotated[bool, o.flag("--all", "List every code and coefficient.")] = False,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
-    """Show a project, or a sample's progress, agreement and verdict."""
+    """Show a project, or a sample's figures and verdict."""
     if (project is None or (sample is None and gate != "drift")) and (gate or question or run):
         raise typer.BadParameter("--gate, --question and --run need a project and a sample.")
     code = Exit.DONE
@@ -67,6 +66,7 @@ def status(
 
 
 @commands.command()
+@o.remote()
 def compare(
     context: typer.Context,
     project: o.ProjectId,
@@ -81,8 +81,6 @@ def compare(
     ] = None,
     question: o.SamplesOwn = None,
     as_json: o.AsJson = False,
-    url: o.Url = None,
-    token: o.Token = None,
 ) -> None:
     """Compare runs on the answers that a sample has."""
     if gate and run is None:

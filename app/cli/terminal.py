@@ -38,10 +38,13 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 @contextmanager
-def working() -> Iterator[Callable[[str], None]]:
+def working(words: str = "Working") -> Iterator[Callable[[str], None]]:
     """A spinner on a terminal, with whatever words the caller last gave it."""
+    if not sys.stderr.isatty():
+        yield lambda _words: None
+        return
     from rich.console import Console
     from rich.text import Text
 
-    with Console(stderr=True).status("Working") as status:
+    with Console(stderr=True).status(words) as status:
         yield lambda words: status.update(Text(safe(words)))

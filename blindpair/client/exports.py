@@ -12,11 +12,11 @@ from urllib.parse import unquote
 
 from pydantic_core import from_json
 
+from blindpair import schemas
 from blindpair.client.transport import Address
 from blindpair.errors import Conflict, Invalid
 from blindpair.results import Library, frame_library, to_frame
 from blindpair.schemas.exports import NOTICE_HEADER, Format
-from blindpair.schemas.validation import RevealCost
 
 File = str | os.PathLike[str]
 
@@ -24,7 +24,7 @@ TABLES = {f".{format}": format for format in get_args(Format)}
 ANNEXES = {".md": "markdown", ".html": "html", ".json": "json"}
 
 
-def refuse_unblinding(cost: RevealCost) -> None:
+def refuse_unblinding(cost: "schemas.validation.RevealCost") -> None:
     if cost.unblinds:
         raise Conflict(f"{cost.text} To go ahead all the same, pass unblind=True.", field="unblind")
 
@@ -47,10 +47,15 @@ def save(address: Address, file: File, formats: Mapping[str, str], **query: Any)
 
 
 def format_of(path: Path, formats: Mapping[str, str]) -> str:
+    """Refuse a file that cannot be written, before an export is logged as a reveal for its sake."""
     if path.suffix.lower() not in formats:
         raise Invalid(f"The file's name must end in one of {', '.join(formats)}.")
     if not path.parent.is_dir():
         raise Invalid("The file's folder does not exist. Create it first.")
+    is_new = not os.path.lexists(path)
+    path.open("ab").close()
+    if is_new:
+        path.unlink()
     return formats[path.suffix.lower()]
 
 

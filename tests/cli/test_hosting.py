@@ -37,7 +37,12 @@ def test_help_imports_no_slow_library(shell):
 def test_calling_a_server_imports_neither_the_server_nor_the_statistics(admin):
     imported = imported_by(admin.spawn("status", PYTHONPROFILEIMPORTTIME="1"))
     assert "httpx" in imported
-    assert imported.isdisjoint({"numpy", "sqlalchemy", "fastapi"})
+    assert imported.isdisjoint({"numpy", "sqlalchemy", "fastapi", "blindpair.schemas.agreement"})
+
+
+@pytest.mark.parametrize("group", [(), ("create",), ("import",), ("export",)])
+def test_help_gives_each_commands_whole_summary(shell, group):
+    assert "..." not in shell.run(*group, "--help").out.partition("Commands:")[2]
 
 
 def test_the_demo_is_part_coded_keeps_its_answers_and_leaves_the_users_database_alone(shell, monkeypatch):

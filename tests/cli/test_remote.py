@@ -176,6 +176,14 @@ def test_a_refused_export_leaves_the_old_file(admin, project):
     } == LABELS
 
 
+@pytest.mark.parametrize("name", ["folder.csv", "coded.txt"])
+def test_an_export_to_a_file_that_cannot_be_written_unblinds_nothing(admin, project, name):
+    project.draw_from({"a": "price", "b": "other"})
+    (admin.folder / "folder.csv").mkdir()
+    admin.error("export", "coded", project.id, name)
+    assert not project.agreement()["answer"]["unblinded"]
+
+
 def test_a_missing_or_wrong_token_has_its_own_exit_code(admin, project):
     assert "BLINDPAIR_TOKEN" in admin.error("status", exits=3, token="")
     assert "admin-link" in admin.error("status", exits=3, token="mistyped")
