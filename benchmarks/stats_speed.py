@@ -23,7 +23,7 @@ from blindpair.stats.codebook import Codebook
 from blindpair.stats.estimator import Estimator
 from blindpair.stats.panel import Panel
 from blindpair.stats.ratings import Ratings
-from blindpair.stats.study import Rating, StratumSize, Study
+from blindpair.stats.study import Answers, Rating, StratumSize, Study
 from blindpair.stats.weights import Strata
 
 CODES = len(survey.CODES)
@@ -98,11 +98,11 @@ def sample(ratings):
         strata=[StratumSize(name, items * (number + 1), number) for number, name in enumerate(names)],
         stratum=numbers[:, 0].tolist(),
         machine=[row[0] for row in ratings],
-        answers=[
+        answers=Answers.of(
             Rating(item, f"coder-{(item + turn) % 3}", row[turn])
             for item, row in enumerate(ratings)
             for turn in ((1, 2) if item % 10 < 3 else (1,))
-        ],
+        ),
     )
     return lambda: sample_figures(study, Options(), run="model").model_dump_json()
 

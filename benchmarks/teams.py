@@ -17,7 +17,7 @@ from app.coding.rules import SKIPS_TO_DROP
 from blindpair.sampling.frame import Frame, Request, members_of
 from blindpair.sampling.sampling import draw
 from blindpair.stats.arrays import Ints, Mask
-from blindpair.stats.study import INVALID, Rating, Skip, StratumSize, Study
+from blindpair.stats.study import INVALID, Answers, Rating, Skip, StratumSize, Study
 
 POPULATION, CORPUS = 60_000, 4_000
 HARD_SHARE, HARD_RATIO = 0.2, 5
@@ -91,7 +91,9 @@ class Team:
             strata=[StratumSize(each.id, each.population, each.pool) for each in drawn.strata],
             stratum=drawn.stratum.tolist(),
             machine=[values[label] for label in self.frame.label[items].tolist()],
-            answers=[Rating(item, str(coder), values[given[coder][item]]) for item, coder in answered],
+            answers=Answers.of(
+                Rating(item, str(coder), values[given[coder][item]]) for item, coder in answered
+            ),
             skips=[Skip(item, str(coder)) for item, coder in skipped],
             uncodable=[item for item in unanswered if not junk[item]],
             not_an_answer=[item for item in unanswered if junk[item]],

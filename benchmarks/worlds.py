@@ -15,7 +15,7 @@ from blindpair.sampling.frame import Frame
 from blindpair.sampling.sampling import Draw
 from blindpair.stats.arrays import Floats, Ints, Mask
 from blindpair.stats.headline import Headline
-from blindpair.stats.study import INVALID, Rating, Scale, StratumSize, Study, Value
+from blindpair.stats.study import INVALID, Answers, Rating, Scale, StratumSize, Study, Value
 
 FRAMES = {
     "25/25/25/25": [0.25] * 4,
@@ -56,11 +56,11 @@ class World:
             strata=[StratumSize(each.id, each.population, each.pool) for each in draws[0].strata],
             stratum=np.concatenate([each.stratum for each in draws]).tolist(),
             machine=[values[label] for label in self.frame.label[items].tolist()],
-            answers=[
+            answers=Answers.of(
                 Rating(item, f"coder-{turn % coders + 1}", values[given[item][turn % coders]])
                 for item in np.flatnonzero(codable).tolist()
                 for turn in range(item, item + (2 if double[item] else 1))
-            ],
+            ),
             uncodable=np.flatnonzero(~codable).tolist(),
         )
 
@@ -74,11 +74,11 @@ class World:
             strata=[StratumSize("all", size, 0)],
             stratum=[0] * size,
             machine=[values[label] for label in self.frame.label.tolist()],
-            answers=[
+            answers=Answers.of(
                 Rating(item, str(coder), values[value])
                 for coder, row in enumerate(self.humans.tolist())
                 for item, value in enumerate(row)
-            ],
+            ),
         )
         return Headline(study)
 

@@ -1,12 +1,16 @@
 """Every raw rating of a sample, with the weights that its figures use."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, count, repeat
+from math import isnan
+from operator import itemgetter
 from typing import Any
 
+import numpy as np
+from pydantic_core import from_json
 from sqlalchemy import false, func, select
 from sqlalchemy.orm import Session
 
@@ -14,7 +18,8 @@ from app.audit import service as audit
 from app.exports.items import Export, bounded
 from app.models import Answer, Item, Label, Project, Sample, SampleItem
 from app.runs.service import labels_of
-from app.samples.record import Response, latest, load_record
+from app.samples.record import load_record
+from app.samples.responses import Responses
 from app.samples.scoring import Scoring, load_scoring
 from blindpair.files import fields as files
 from blindpair.files.fields import Chunk, Field, Part, with_distinct_names
@@ -23,6 +28,7 @@ from blindpair.files.ratings import INVALID_CELL
 from blindpair.kinds import kind_of
 from blindpair.schemas.exports import RatingsQuery
 from blindpair.schemas.projects import Question
+from blindpair.stats.arrays import Ints, Objects, objects
 from blindpair.stats.sample import AnswerWeights, CodedSample
 from blindpair.stats.study import INVALID, Value
 
@@ -53,24 +59,19 @@ def export_ratings(tx: Session, project: Project, sample: Sample, wanted: Rating
     asked = [wanted.question] if wanted.question else sample.questions
     scorings = [load_scoring(tx, project, record, question, wanted.run) for question in asked]
     # The wide shape has no status to set an excluded coder's answers apart, and so it leaves them out.
-    responses = latest(record.responses) if wanted.shape == "long" else record.current
-    coders = dict(
-        sorted(((pk, record.members[pk].id) for pk in {r.coder_pk for r in responses}), key=lambda c: c[1])
-    )
+    responses = record.responses.latest() if wanted.shape == "long" else record.current
+    coders = sorted(set(record.names(responses)))
     run = next((each.run for each in scorings if each.run), None)
-    machine = None if run is None else f"{run.id} (machine)" if run.id in coders.values() else run.id
+    machine = None if run is None else f"{run.id} (machine)" if run.id in coders else run.id
     value = _value_field(scorings, wanted)
     design = [*_DESIGN, *([Field("cluster")] if scorings[0].clusters else [])]
     if wanted.shape == "long":
         fields = [*_START, Field("rater", key=True), Field("kind"), value("value"), *design, *_DETAIL]
     else:
-        raters = [value(rater) for rater in filter(None, [machine, *coders.values()])]
+        raters = [value(rater) for rater in filter(None, [machine, *coders])]
         fields = [*_START, *with_distinct_names(raters, [*_START, *design]), *design]
-    by_position = defaultdict(list)
-    for response in sorted(responses, key=lambda response: coders[response.coder_pk]):
-        by_position[response.position].append(response)
     questions = (
-        _Ratings(tx, project, each, by_position, machine, coders, value("").numeric) for each in scorings
+        _Ratings(tx, project, each, responses, machine, coders, value("").numeric) for each in scorings
     )
     chunks = chain.from_iterable(each.long() if wanted.shape == "long" else each.wide() for each in questions)
     shown = audit.showing(project, sample, runs=[run.pk] if run else [], questions=asked)
@@ -97,48 +98,66 @@ class _Ratings:
     tx: Session
     project: Project
     scoring: Scoring
-    responses: Mapping[int, Sequence[Response]]
-    """By position."""
+    responses: Responses
     machine: str | None
-    coders: Mapping[int, str]
+    coders: Sequence[str]
+    """In order."""
     numeric: bool
 
     def long(self) -> Iterator[Chunk]:
+        """Each item's label, and then its answers."""
         question, labels = self.scoring.question.id, self.scoring.machine
-        rated = zip(self.scoring.study.answers, self._weights.answer.tolist(), strict=True)
-        counted = {
-            (item, coder): (self._cell(value), "valid", weight or None)
-            for (item, coder, value), weight in rated
-        }
-        for items in self._items():
-            notes, rows = self._notes(items[0].position, items[-1].position), list[tuple[Part, ...]]()
-            for position, item, confidence, raw in items:
-                design = self._designs[position]
-                if labels and (label := labels[position]) is not None:
-                    status = "valid" if label is not INVALID else "failed" if raw is None else "invalid"
-                    rating = question, self.machine, "machine", self._cell(label)
-                    rows.append(((item,), rating, design, (status, None, confidence, None, None, None, raw)))
-                for response in self.responses.get(position, ()):
-                    if question in response.given:
-                        coder = self.coders[response.coder_pk]
-                        cell, status, weight = counted.get((position, coder)) or self._uncounted(response)
-                        note = notes.get(response.pk)
-                        detail = status, weight, None, response.seconds, int(response.flagged), note, None
-                        rows.append(((item,), (question, coder, "human", cell), design, detail))
-            if rows:
-                yield list(zip(*rows, strict=True))
+        for rows, given in self._chunks():
+            by_machine = [
+                (
+                    at,
+                    (question, self.machine, "machine", self._cell(label)),
+                    (_status(label, text), None, sure, None, None, None, text),
+                )
+                for at, _, sure, text in rows
+                if labels and (label := labels[at]) is not None
+            ]
+            if found := sorted([*by_machine, *self._by_humans(given)], key=itemgetter(0)):
+                at, ratings, details = zip(*found, strict=True)
+                ids = {position: (item,) for position, item, _, _ in rows}
+                yield [[ids[each] for each in at], ratings, [self._designs[each] for each in at], details]
+
+    def _by_humans(self, given: Responses) -> Iterator[tuple[int, Part, Part]]:
+        record, question = self.scoring.record, self.scoring.question.id
+        status = np.where(given.answer(question), "valid", "skipped").astype(np.object_)
+        status[[question in each for each in map(cache(from_json), given.not_an_answer)]] = "not an answer"
+        status[np.isin(given.coder_pk, list(record.excluded))] = "excluded"
+        keys, seconds = given.pk.tolist(), [None if isnan(each) else each for each in given.seconds.tolist()]
+        weights, notes = map(self._weight_by_key.get, keys), map(self._notes(given).get, keys)
+        ratings = zip(repeat(question), record.names(given), repeat("human"), self._cells[given.given])
+        flags = given.flagged.astype(np.intp).tolist()
+        details = zip(status, weights, repeat(None), seconds, flags, notes, repeat(None))
+        return zip(given.position.tolist(), ratings, details, strict=True)
 
     def wide(self) -> Iterator[Chunk]:
         question, labels = self.scoring.question.id, self.scoring.machine
-        for items in self._items():
-            rows = []
-            for position, item, *_ in items:
-                answers = {each.coder_pk: self._answer(each) for each in self.responses.get(position, ())}
-                label = [self._cell(labels[position] if labels else None)] if self.machine else []
-                rows.append(
-                    ((item,), (question, *label, *map(answers.get, self.coders)), self._designs[position])
-                )
-            yield list(zip(*rows, strict=True))
+        for rows, given in self._chunks():
+            positions, ids, *_ = zip(*rows, strict=True)
+            cells = np.full((len(self.coders), len(rows)), None)
+            cells[self._turns(given), given.position - positions[0]] = self._cells[given.given]
+            by_machine = (
+                [[self._cell(labels[at] if labels else None) for at in positions]] if self.machine else []
+            )
+            ratings = zip([question] * len(rows), *by_machine, *cells, strict=True)
+            yield [list(zip(ids)), list(ratings), [self._designs[at] for at in positions]]
+
+    def _chunks(self) -> Iterator[tuple[Sequence[Any], Responses]]:
+        """Some consecutive items, and their responses to the question in order of item and coder."""
+        asked = self.responses.where(self.responses.asked(self.scoring.question.id))
+        asked = asked.where(np.lexsort((self._turns(asked), asked.position)))
+        for rows in self._items():
+            ends = np.searchsorted(asked.position, [rows[0].position, rows[-1].position + 1])
+            yield rows, asked.where(np.arange(*ends))
+
+    def _turns(self, responses: Responses) -> Ints:
+        """Each one's place in `coders`."""
+        places = dict(zip(self.coders, count()))
+        return np.fromiter(map(places.__getitem__, self.scoring.record.names(responses)), np.intp)
 
     def _items(self) -> Iterator[Sequence[Any]]:
         sample, run = self.scoring.record.sample, self.scoring.run
@@ -155,11 +174,11 @@ class _Ratings:
         )
         return bounded(self.tx, query, func.length(Label.raw), sample.size, 20 + len(self.coders))
 
-    def _notes(self, first: int, last: int) -> dict[int, str | None]:
+    def _notes(self, given: Responses) -> dict[int, str | None]:
+        """By key."""
+        these = Answer.position.between(*given.position[[0, -1]].tolist()) if given else false()
         query = select(Answer.pk, Answer.note).filter_by(sample_pk=self.scoring.record.sample.pk)
-        return dict(
-            self.tx.execute(query.where(Answer.position.between(first, last), Answer.note.is_not(None))).all()
-        )
+        return dict(self.tx.connection().execute(query.where(these, Answer.note.is_not(None))).all())
 
     @cached_property
     def _cell(self) -> Callable[[Value | None], files.Value]:
@@ -169,9 +188,20 @@ class _Ratings:
 
         return cache(write)
 
-    def _answer(self, response: Response) -> files.Value:
-        choice = response.given.get(self.scoring.question.id)
-        return None if choice is None else self._cell(self.scoring.read(choice))
+    @cached_property
+    def _cells(self) -> Objects:
+        """For each of the distinct responses."""
+        choices = (each.get(self.scoring.question.id) for each in self.responses.distinct)
+        return objects(
+            None if choice is None else self._cell(self.scoring.read(choice)) for choice in choices
+        )
+
+    @cached_property
+    def _weight_by_key(self) -> dict[int, float]:
+        """Of the answers that the figures use."""
+        current, weights = self.scoring.record.current, self._weights.answer
+        keys = current.pk[current.answer(self.scoring.question.id)]
+        return dict(zip(keys[weights > 0].tolist(), weights[weights > 0].tolist(), strict=True))
 
     @cached_property
     def _weights(self) -> AnswerWeights:
@@ -188,36 +218,15 @@ class _Ratings:
         def design(number: int, weight: float, double_coded: float) -> Part:
             stratum, population = record.strata[number], scoring.study.strata[number].population
             chance = drawn[number] / stratum.population
-            return (
-                stratum.id,
-                population,
-                chance,
-                weight or None,
-                stratum.pool,
-                double_coded or None,
-                scale,
-                order,
-            )
+            weights = weight or None, stratum.pool, double_coded or None
+            return stratum.id, population, chance, *weights, scale, order
 
-        parts = list(
-            map(
-                design,
-                record.stratum,
-                weights.item.round(10).tolist(),
-                weights.double_coded.round(10).tolist(),
-            )
-        )
-        return (
-            [(*part, c) for part, c in zip(parts, scoring.clusters, strict=True)]
-            if scoring.clusters
-            else parts
-        )
+        rounded = (each.round(10).tolist() for each in (weights.item, weights.double_coded))
+        parts = list(map(design, record.stratum, *rounded))
+        if not scoring.clusters:
+            return parts
+        return [(*part, cluster) for part, cluster in zip(parts, scoring.clusters, strict=True)]
 
-    def _uncounted(self, response: Response) -> tuple[files.Value, str, None]:
-        """The cell, status and weight of a response that no figure uses."""
-        status = "not an answer" if self.scoring.question.id in response.not_an_answer else "skipped"
-        return (
-            self._answer(response),
-            "excluded" if response.coder_pk in self.scoring.record.excluded else status,
-            None,
-        )
+
+def _status(label: Value, raw: str | None) -> str:
+    return "valid" if label is not INVALID else "failed" if raw is None else "invalid"

@@ -33,7 +33,7 @@ def under_pseudonyms(view: SampleView) -> SampleView:
     Letters go by first response, so a coder keeps theirs as the sample fills, and after an exclusion.
     """
     record = view.record
-    in_order = dict.fromkeys([*(response.coder_pk for response in record.responses), *record.members])
+    in_order = dict.fromkeys([*record.responses.coder_pk.tolist(), *record.members])
     members = {pk: _renamed(record.members[pk], name) for pk, name in zip(in_order, _names(), strict=False)}
     return replace(view, record=replace(record, members=members))
 
@@ -118,12 +118,10 @@ class Evidence:
         """What the notices of these kinds say."""
         return [notice.text for notice in self.agreement.notices if notice.kind in kinds]
 
-    @cached_property
+    @property
     def unanswerable(self) -> tuple[int, int]:
         """How many items were too hard for every coder who saw them, and how many were not an answer."""
-        record = self.view.record
-        too_hard, not_answers = record.unanswerable(self.scoring.question.id, record.current)
-        return len(too_hard), len(not_answers)
+        return len(self.scoring.study.uncodable), len(self.scoring.study.not_an_answer)
 
     @cached_property
     def history(self) -> History:

@@ -108,7 +108,7 @@ def _coding(evidence: Evidence) -> Iterator[str]:
     if not n.coded:
         yield f"The study uses {design(evidence)}. It has no human answers, and so no agreement figures."
         return
-    count = len({answer.coder for answer in evidence.scoring.study.answers})
+    count = len(evidence.agreement.coders)
     coders = counted(count, "human coder")
     if evidence.run:
         manner = ", working blind to them," if blind else ""

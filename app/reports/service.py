@@ -36,7 +36,7 @@ def gather(view: SampleView, run: str | None) -> tuple[Report, list[Evidence]]:
         project_name=view.project.name,
         methods=own.methods,
         sample=progress.describe(view.record),
-        last_answer_at=view.tx.scalar(select(Answer.at).filter_by(pk=responses[-1].pk))
+        last_answer_at=view.tx.scalar(select(Answer.at).filter_by(pk=int(responses.pk[-1])))
         if responses
         else None,
         run=runs.describe(view.tx, view.project, scored_run) if scored_run else None,
@@ -80,7 +80,7 @@ def _briefing(view: SampleView) -> Briefing | None:
 
 
 def _question_report(evidence: Evidence) -> QuestionReport:
-    question, record = evidence.scoring.question, evidence.view.record
+    question = evidence.scoring.question
     standard = Headline(evidence.scoring.study, interval="linearised")
     too_hard, not_answers = evidence.unanswerable
     return QuestionReport(
@@ -88,7 +88,7 @@ def _question_report(evidence: Evidence) -> QuestionReport:
         prompt=question.prompt,
         kind=question.kind,
         codes=_codes_as_shown(evidence),
-        skips=sum(each.skips(question.id) for each in record.current),
+        skips=len(evidence.scoring.study.skips),
         uncodable=too_hard,
         not_an_answer=not_answers,
         strata=_weights(evidence, standard),

@@ -1,9 +1,8 @@
 """The queue of disagreements. Adjudication feeds the final data set, and never the statistics."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -15,16 +14,18 @@ from app.models.projects import Project
 from app.models.review import Adjudication
 from app.models.samples import Sample
 from app.projects.codeframes import pick_question, questions_of
-from app.review.opening import freeze, positions_due, positions_withdrawn, read_page
+from app.review.opening import freeze, positions_due, read_page
 from app.samples.labels import to_choice
 from app.samples.record import Record
-from app.samples.scoring import load_scoring
+from app.samples.scoring import Scoring, load_scoring
 from blindpair.errors import Conflict, Invalid
 from blindpair.kinds import kind_of
 from blindpair.schemas.fields import Choice
 from blindpair.schemas.projects import Question
 from blindpair.schemas.review import AdjudicationIn, Disagreement, Queue, QueueRequest, ReviewCounts
-from blindpair.stats.study import INVALID, Value
+from blindpair.stats.arrays import Mask
+from blindpair.stats.codebook import MISSING
+from blindpair.stats.sample import CodedSample
 from blindpair.wording import quoted
 
 _TOLERANCE = 0.1
@@ -33,32 +34,28 @@ _TOLERANCE = 0.1
 
 @dataclass(frozen=True)
 class _Disagreements:
-    question: Question
-    given: dict[int, set[Value]]
-    """By position, the different valid labels and answers, on items where none is due."""
+    scoring: Scoring
     decided: dict[int, Adjudication]
+    can_show: Mask
+    """For each position, whether it has an answer or a decision, is not withdrawn, and has none due."""
+    listed: Mask
+    """Those of them that were decided, or on which the valid label and the answers are not all alike."""
     items_due: int
 
-    @cached_property
-    def positions(self) -> set[int]:
-        return {p for p, values in self.given.items() if self._disagree(values) or p in self.decided}
-
-    def _disagree(self, values: set[Value]) -> bool:
-        numbers = [value for value in values if isinstance(value, int | float)]
-        if not numbers:
-            return len(values) > 1
-        low, high = self.question.bounds
-        return round((max(numbers) - min(numbers)) / (high - low), 9) > _TOLERANCE
-
     def counts(self) -> ReviewCounts:
-        listed = self.positions
+        adjudicated = self.listed[list(self.decided)].sum()
         return ReviewCounts(
-            disagreements=len(listed), adjudicated=len(listed & self.decided.keys()), items_due=self.items_due
+            disagreements=self.listed.sum(), adjudicated=adjudicated, items_due=self.items_due
         )
 
     def options(self, position: int) -> list[Choice]:
-        choices = [c for value in self.given[position] if (c := to_choice(value, self.question)) is not None]
-        kind, order = kind_of(self.question), self.question.order
+        question, study = self.scoring.question, self.scoring.study
+        given = set(study.answers.value[study.answers.item == position])
+        if study.machine and (label := study.machine[position]) is not None:
+            given.add(label)
+        # An invalid label is no option: the one left beside it would be known as the coder's.
+        choices = [choice for value in given if (choice := to_choice(value, question)) is not None]
+        kind, order = kind_of(question), question.order
         return sorted(choices, key=lambda choice: ([order[code] for code in kind.codes_in(choice)], choice))
 
 
@@ -69,9 +66,11 @@ def count_disagreements(tx: Session, project: Project, record: Record, question:
 def read_queue(tx: Session, project: Project, record: Record, wanted: QueueRequest) -> Queue:
     found = _find(tx, project, record, wanted.question)
     if wanted.item:
-        listed = found.given.keys() & {_place_of(tx, project, record.sample, wanted.item)[1]}
+        _, position = _place_of(tx, project, record.sample, wanted.item)
+        listed = [position] if found.can_show[position] else []
     else:
-        listed = {each for each in found.positions if (each in found.decided) == wanted.adjudicated}
+        positions = np.flatnonzero(found.listed).tolist()
+        listed = [each for each in positions if (each in found.decided) == wanted.adjudicated]
     shown, next_cursor = read_page(tx, project, record, listed, wanted)
     items = []
     for position, item in shown.items():
@@ -85,7 +84,9 @@ def read_queue(tx: Session, project: Project, record: Record, wanted: QueueReque
                 adjudicated_by=decided.actor if decided else None,
             )
         )
-    return Queue(**dict(found.counts()), question=found.question.id, items=items, next_cursor=next_cursor)
+    return Queue(
+        **dict(found.counts()), question=found.scoring.question.id, items=items, next_cursor=next_cursor
+    )
 
 
 def adjudicate(tx: Session, project: Project, sample: Sample, wanted: AdjudicationIn) -> None:
@@ -142,15 +143,24 @@ def _place_of(tx: Session, project: Project, sample: Sample, item: str) -> tuple
 def _find(tx: Session, project: Project, record: Record, question: str | None) -> _Disagreements:
     scoring = load_scoring(tx, project, record, question)
     due = positions_due(tx, project, record)
-    hidden = due | positions_withdrawn(tx, project, record)
     stored = select(Adjudication).filter_by(sample_pk=record.sample.pk, question=scoring.question.id)
     decided = {each.position: each for each in tx.scalars(stored)}
-    given: dict[int, set[Value]] = defaultdict(set, {position: set() for position in decided.keys() - hidden})
-    for answer in scoring.study.answers:
-        if answer.item not in hidden:
-            given[answer.item].add(answer.value)
-    for position, values in given.items():
-        # An invalid label is no option: the one left beside it would be known as the coder's.
-        if scoring.machine and (label := scoring.machine[position]) is not None and label is not INVALID:
-            values.add(label)
-    return _Disagreements(scoring.question, dict(given), decided, len(due))
+    can_show, listed = scoring.study.counts > 0, _disagree(scoring)
+    can_show[list(decided)] = listed[list(decided)] = True
+    can_show[list(due | record.withdrawn)] = False
+    return _Disagreements(scoring, decided, can_show, listed & can_show, len(due))
+
+
+def _disagree(scoring: Scoring) -> Mask:
+    sample = CodedSample.of(scoring.study)
+    codebook, labels = sample.codebook, sample.machine
+    given = sample.humans.with_column(
+        len(sample.coders), np.where(labels == codebook.invalid, MISSING, labels)
+    )
+    lowest, highest = np.full(given.items, np.inf), np.full(given.items, -np.inf)
+    np.minimum.at(lowest, given.item, codebook.positions[given.value])
+    np.maximum.at(highest, given.item, codebook.positions[given.value])
+    if not codebook.measured:
+        return highest > lowest
+    low, high = scoring.question.bounds
+    return np.asarray(((highest - lowest) / (high - low)).round(9) > _TOLERANCE)

@@ -1,12 +1,12 @@
 """How far a sample has got, counted from its record."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from statistics import median
+import numpy as np
 
 from app.models import Member
 from app.projects.codeframes import pick_question
-from app.samples.record import Record, Response
+from app.samples.record import Record
+from app.samples.responses import Responses
+from blindpair.sampling.frame import members_of
 from blindpair.schemas.samples import CoderProgress, SampleOut, SampleProgress, SampleSummary, StratumOut
 
 
@@ -14,14 +14,14 @@ def describe(record: Record, question: str | None = None) -> SampleOut:
     """Items and coders are counted for one question, by default the sample's own."""
     sample = record.sample
     question = pick_question(record.questions, question or sample.question).id
-    answers = Counter(each.position for each in record.current if each.given.get(question) is not None)
-    unasked = record.unasked(question)
+    current, answers = record.current, record.count(record.current.answer(question))
+    asked = np.ones(sample.size, dtype=np.bool_)
+    asked[list(record.unasked(question))] = False
     # No answers were planned for an imported sample, and each question may have had its own coders.
-    needed = [answers[position] for position in range(sample.size)] if sample.imported else record.needed
-    asked = [position for position in range(sample.size) if position not in unasked]
+    needed, stratum = answers if sample.imported else np.array(record.needed), np.array(record.stratum)
     sizes, coded, doubled = (
-        Counter(record.stratum[position] for position in positions)
-        for positions in (range(sample.size), answers, (each for each in asked if needed[each] > 1))
+        np.bincount(each, minlength=len(record.strata)).tolist()
+        for each in (stratum, stratum[answers > 0], stratum[asked & (needed > 1)])
     )
     strata = [
         StratumOut(
@@ -33,16 +33,16 @@ def describe(record: Record, question: str | None = None) -> SampleOut:
         )
         for each in record.strata
     ]
-    too_hard, not_an_answer = record.unanswerable(question, record.current)
+    too_hard, not_an_answer = record.unanswerable(question, current)
     progress = SampleProgress(
-        planned=sum(needed),
-        answered=answers.total() if sample.imported else sum(not each.skipped for each in record.current),
+        planned=needed.sum(),
+        answered=(answers if sample.imported else ~current.skipped).sum(),
         due=len(record.due),
         question=question,
-        items=len(asked),
-        coded=len(answers),
-        double_coded=sum(count > 1 for count in answers.values()),
-        skipped=len(record.skipped(question)),
+        items=asked.sum(),
+        coded=np.count_nonzero(answers),
+        double_coded=np.count_nonzero(answers > 1),
+        skipped=np.count_nonzero(record.count(current.skip(question))),
         uncodable=len(too_hard),
         not_an_answer=len(not_an_answer),
         coders=by_coder(record, question),
@@ -53,26 +53,23 @@ def describe(record: Record, question: str | None = None) -> SampleOut:
 def by_coder(record: Record, question: str | None = None) -> list[CoderProgress]:
     """Everyone who counts and was asked the question, and every coder who still can be."""
     question = question or record.sample.question
-    responses = defaultdict(list)
-    for response in record.current:
-        if question in response.given:
-            responses[response.coder_pk].append(response)
-    invited = record.coders if record.sample.closed_at is None else ()
+    asked, keys = record.current.where(record.current.asked(question)), sorted(record.members)
+    own = dict(zip(keys, members_of(np.searchsorted(keys, asked.coder_pk), len(keys)), strict=False))
+    skips, invited = asked.skip(question), record.coders if record.sample.closed_at is None else ()
     return [
-        _coder_progress(member, responses[pk], question)
+        _coder_progress(member, asked.where(own[pk]), int(skips[own[pk]].sum()))
         for pk, member in record.members.items()
-        if pk in responses or pk in invited
+        if len(own[pk]) or pk in invited
     ]
 
 
-def _coder_progress(member: Member, responses: Sequence[Response], question: str) -> CoderProgress:
-    seconds = [each.seconds for each in responses if each.seconds is not None]
-    skipped = sum(each.skips(question) for each in responses)
+def _coder_progress(member: Member, responses: Responses, skipped: int) -> CoderProgress:
+    seconds = responses.seconds[~np.isnan(responses.seconds)]
     return CoderProgress(
         coder=member.id,
         is_lead=member.is_lead,
         answered=len(responses) - skipped,
         skipped=skipped,
-        flagged=sum(each.flagged for each in responses),
-        median_seconds=median(seconds) if seconds else None,
+        flagged=responses.flagged.sum(),
+        median_seconds=np.median(seconds) if len(seconds) else None,
     )

@@ -1,6 +1,6 @@
 """Joining a run's labels to a sample's answers, for one question."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,13 +12,14 @@ from app.models import Label, Project, Run, Sample, SampleItem
 from app.projects.codeframes import mapping_between, pick_question, questions_of
 from app.runs.service import get_run, labels_of
 from app.samples.labels import choice_reader, label_reader
-from app.samples.record import Record, Response
+from app.samples.record import Record
 from app.samples.representing import why_not_for_question
+from app.samples.responses import Responses, by_column
 from blindpair.errors import Invalid
 from blindpair.kinds import kind_of
 from blindpair.schemas.fields import Choice
 from blindpair.schemas.projects import Question
-from blindpair.stats.study import Rating, Skip, StratumSize, Study, Value
+from blindpair.stats.study import Answers, Skip, StratumSize, Study, Value
 from blindpair.wording import quoted
 
 
@@ -56,11 +57,11 @@ class Scoring(Terms):
         pairs = enumerate(zip(self.machine or (), other.machine or (), strict=True))
         return [position for position, labels in pairs if None not in labels and labels[0] != labels[1]]
 
-    def study_of(self, responses: Iterable[Response], size: int) -> Study:
+    def study_of(self, responses: Responses, size: int) -> Study:
         """The study that these responses make on the first `size` items."""
         record, question, imported = self.record, self.question, self.record.sample.imported
-        names = {pk: member.id for pk, member in record.members.items()}
-        responses = [each for each in responses if each.position < size]
+        responses = responses.where(responses.position < size)
+        answers, skips = (responses.where(each(question.id)) for each in (responses.answer, responses.skip))
         too_hard, not_an_answer = record.unanswerable(question.id, responses)
         return Study(
             scale=kind_of(question).scale,
@@ -71,14 +72,8 @@ class Scoring(Terms):
             ],
             stratum=record.stratum[:size],
             machine=None if self.machine is None else self.machine[:size],
-            answers=[
-                Rating(position, names[coder_pk], self.read(choice))
-                for position, coder_pk, given, *_ in responses
-                if (choice := given.get(question.id)) is not None
-            ],
-            skips=[
-                Skip(each.position, names[each.coder_pk]) for each in responses if each.skips(question.id)
-            ],
+            answers=Answers(answers.position, record.names(answers), answers.values(question.id, self.read)),
+            skips=list(map(Skip, skips.position.tolist(), record.names(skips))),
             uncodable=too_hard,
             not_an_answer=not_an_answer,
             planned=None if imported else record.needed[:size],
@@ -179,8 +174,8 @@ def _labels(
 ) -> list[Value | None]:
     read = label_reader(tx, project, run, question, version)
     query = select(Label.item, Label.value).where(labels_of(project, run), _sampled(record, question))
-    labels = {item: read(stored) for item, stored in tx.connection().execute(query).all()}
-    return [labels.get(item) for item in record.items]
+    items, stored = by_column(tx, query)
+    return list(map(dict(zip(items, map(read, stored), strict=True)).get, record.items))
 
 
 def _sampled(record: Record, question: str) -> ColumnElement[bool]:

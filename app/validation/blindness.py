@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+import numpy as np
 from sqlalchemy import func, select
 
 from app.audit import service as audit
@@ -67,7 +68,7 @@ class _Subject:
     def _with_answers(self, shown: Shown, positions: set[int], after_answer: int, size_then: int) -> set[int]:
         """Whoever has seen some of a sample's answers could steer the rest, so all its items count."""
         record = self.view.record
-        begun = bool(record.responses) and record.responses[0].pk <= after_answer
+        begun = (record.responses.pk <= after_answer).any()
         steered = set(range(size_then)) if begun and shown["sample"] in (None, record.sample.pk) else set()
         elsewhere = {
             position
@@ -125,7 +126,7 @@ def blindness(view: SampleView, question: str, run: Run | None) -> Blindness:
                 exposed_after = dict.fromkeys(exposed & unsettled, entry.after_answer) | exposed_after
     additions = [view.drawn, *view.since_draw("topped_up", sample=record.sample.id)]
     reviewed = sum(entry.detail.get("reviewed", 0) for entry in additions)
-    responded = {response.coder_pk for response in record.current}
+    responded = set(np.unique(record.current.coder_pk).tolist())
     leads = [member.id for pk, member in record.members.items() if pk in responded and member.is_lead]
     return Blindness(
         verified=not (record.sample.imported or reveals or reviewed or leads),
@@ -134,8 +135,8 @@ def blindness(view: SampleView, question: str, run: Run | None) -> Blindness:
         first_reveal=reveals[0].at if reveals else None,
         items_revealed=len(exposed_after),
         answers_after_reveal=sum(
-            not each.skipped and each.pk > exposed_after.get(each.position, each.pk)
-            for each in record.current
+            not each.skipped and each.pk > exposed_after[each.position]
+            for each in record.current.where(np.isin(record.current.position, list(exposed_after)))
         ),
         other_labels_shown=len(near_misses - exposed_after.keys()),
         reviewed_before=reviewed,
@@ -151,7 +152,7 @@ def _without_repeats(log: Sequence[AuditEntry]) -> Iterator[AuditEntry]:
 def _unsettled_at(view: SampleView, entry: AuditEntry) -> set[int]:
     """The positions that were answered after an entry, are still due, or were cut short after it."""
     record = view.record
-    unsettled = {each.position for each in record.current if each.pk > entry.after_answer}
+    unsettled = set(record.current.position[record.current.pk > entry.after_answer].tolist())
     closings = view.since_draw("closed", sample=record.sample.id)
     cut_short = any(each.pk > entry.pk and each.detail["unanswered"] for each in closings)
     return unsettled | set(record.due) | (view.unfinished.keys() if cut_short else set())

@@ -48,9 +48,9 @@ def compare_runs(view: SampleView, asked: ComparisonQuery) -> RunComparison:
 
 def _unlabelled(view: SampleView, first: Scoring, second: Scoring) -> int:
     """A withdrawn item can take no label, so it is not held against a run."""
-    coded = {answer.item for answer in first.study.answers} - view.record.withdrawn
     labels = enumerate(zip(first.machine or (), second.machine or (), strict=True))
-    return sum(item in coded and own is None and other is not None for item, (own, other) in labels)
+    lacking = (item for item, (own, other) in labels if own is None and other is not None)
+    return sum(item not in view.record.withdrawn for item in lacking if first.study.counts[item])
 
 
 def _gate_uses(view: SampleView) -> int:

@@ -81,13 +81,13 @@ def is_contradicted(answer: _Result | Conclusion) -> bool:
 
 
 def _result(view: SampleView, scoring: Scoring, verdict: Verdict) -> _Result:
-    sample, figure = view.sample, main_figure(scoring)
+    sample = view.sample
     if not sample.run and not sample.imported and not labelling_run(scoring):
-        return _Result("reliability", *judge_round(view, scoring), figure, sample.threshold)
+        return _Result("reliability", *judge_round(view, scoring), main_figure(scoring), sample.threshold)
     if not verdict.applies:
-        return _Result("none", None, verdict.reason, figure)
+        return _Result("none", None, verdict.reason, main_figure(scoring))
     if sample.goal == "drift":
-        return _Result("drift", *_drift(view, scoring), figure)
+        return _Result("drift", *_drift(view, scoring), main_figure(scoring))
     return _judged(view, Headline(scoring.study), verdict)
 
 
@@ -98,7 +98,7 @@ def _judged(view: SampleView, headline: Headline, verdict: Verdict) -> _Result:
         decision, bar, figure = verdict.human_level, -verdict.margin, headline.gap()
     else:
         decision, bar, figure = verdict, verdict.threshold, headline.machine_human()
-        short -= view.record.by_item.keys()
+        short = {item for item in short if not view.record.reached[item]}
     stopped = decision.outcome in ("pass", "fail") and any(item >= decision.looks[-1].items for item in short)
     quoted = after_stop(figure, decision.looks[-1]) if stopped else figure
     said = f"{_in_words(headline, goal, quoted)} " if quoted.numbers else ""

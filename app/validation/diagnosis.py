@@ -1,6 +1,7 @@
 """Where the disagreement comes from: which codes, which coders, which side, which part of the data."""
 
 from collections import Counter
+from itertools import compress
 from typing import Any
 
 from pydantic_core import from_json
@@ -8,6 +9,7 @@ from pydantic_core import from_json
 from app.db.types import to_json
 from app.models import Item
 from app.projects.service import check_columns
+from app.samples.labels import to_value
 from app.samples.progress import by_coder
 from app.samples.scoring import Scoring
 from app.validation.subject import scored
@@ -17,6 +19,7 @@ from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.projects import Question
 from blindpair.schemas.validation import CoderDiagnosis, Diagnosis, SideLeaning, Subgroup, Subgroups
 from blindpair.stats.alt_test import alt_test
+from blindpair.stats.arrays import objects
 from blindpair.stats.conflation import conflation
 from blindpair.stats.headline import Headline
 
@@ -58,11 +61,13 @@ def code_labels(question: Question) -> dict[str, str]:
 def side_leaning(scoring: Scoring) -> SideLeaning | None:
     """A fair coin deals each answer's sides, so without a leaning the count on the left is binomial."""
     question = scoring.record.questions[scoring.question.id]
-    sides = list(question.pair or ())
+    if not (sides := list(question.pair or ())):
+        return None
+    shown = scoring.record.current
     chose_left = [
-        choice == sides[response.swapped]
-        for response in scoring.record.current
-        if response.swapped is not None and (choice := response.given.get(question.id)) in sides
+        choice == sides[swapped]
+        for swapped, choice in zip(shown.swapped, shown.values(question.id, to_value), strict=True)
+        if swapped is not None and choice in sides
     ]
     if not chose_left:
         return None
@@ -78,13 +83,13 @@ def side_leaning(scoring: Scoring) -> SideLeaning | None:
 def subgroups(view: SampleView, scoring: Scoring, column: str) -> Subgroups:
     cells = [to_json(cell) for cell in _cells(view, column)]
     sizes = Counter(cells)
-    coded = Counter(cells[position] for position in {answer.item for answer in scoring.study.answers})
-    headline = Headline(scoring.study)
+    coded = Counter(compress(cells, scoring.study.counts))
+    headline, of_item = Headline(scoring.study), objects(cells)
     groups = [
         Subgroup(
             value=from_json(cell),
             items=size,
-            machine_human=headline.subgroup([each == cell for each in cells])
+            machine_human=headline.subgroup(of_item == cell)
             if coded[cell] >= _FEWEST_IN_GROUP
             else Estimate.undefined(f"Fewer than {_FEWEST_IN_GROUP} of its items are coded."),
         )

@@ -1,6 +1,6 @@
 """A pilot round: how far the coders agree with each other, on which codes, and against earlier rounds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from app.models import Sample
@@ -63,10 +63,12 @@ def pilot(view: SampleView, scoring: Scoring) -> Pilot:
 
 
 def _uses(scoring: Scoring) -> Counter[str]:
-    given = defaultdict(list)
-    for answer in scoring.study.answers:
-        given[answer.item].append(codes_in(answer.value))
-    return Counter(code for answers in given.values() if len(answers) > 1 for code in set().union(*answers))
+    """How many double-coded items have each code."""
+    study = scoring.study
+    doubled = study.answers.where(study.counts[study.answers.item] > 1)
+    return Counter(
+        code for _, code in {(item, code) for item, _, value in doubled for code in codes_in(value)}
+    )
 
 
 def judge_round(view: SampleView, scoring: Scoring) -> tuple[Outcome, str]:

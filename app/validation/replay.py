@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from app.coding import rules
 from app.items.standing import withdrawn_numbers
 from app.models import Role
-from app.samples.record import Response
+from app.samples.responses import Response, Responses
 from app.validation.view import SampleView
 
 
@@ -23,7 +25,7 @@ class Setting(NamedTuple):
 
 
 class Replayed(NamedTuple):
-    moments: list[list[Response]]
+    moments: list[Responses]
     """The responses each time that the look came due."""
     waiting: int
     """The items that hold up the look, or another taking of it."""
@@ -65,8 +67,8 @@ def replay(view: SampleView, wait: Wait) -> Replayed:
     if short := _plainly_short(view, wait):
         return Replayed([], short)
     given: dict[int, dict[int, Response]] = defaultdict(dict)
-    moments: list[list[Response]] = []
-    setting, passed_beyond = Setting(frozenset(), frozenset()), False
+    moments: list[Responses] = []
+    history, setting, passed_beyond = view.record.history, Setting(frozenset(), frozenset()), False
     changeable = {item for item, count in enumerate(wait.planned) if count}
     waiting = set(changeable)
     for event in _timeline(view):
@@ -81,7 +83,8 @@ def replay(view: SampleView, wait: Wait) -> Replayed:
         elif item >= len(wait.planned):
             passed_beyond = True
         if not waiting:
-            moments.append([response for responses in given.values() for response in responses.values()])
+            keys = [response.pk for responses in given.values() for response in responses.values()]
+            moments.append(history.where(np.searchsorted(history.pk, keys)))
             changeable = {item for item in changeable if wait.could_gain(item, given[item].values(), setting)}
             waiting = set(changeable)
         if moments and (passed_beyond or not waiting):
@@ -91,11 +94,14 @@ def replay(view: SampleView, wait: Wait) -> Replayed:
 
 def _plainly_short(view: SampleView, wait: Wait) -> int:
     """An item that nobody has reached has held up the look all along, so most polls need no replay."""
-    record, items = view.record, range(len(wait.planned))
-    if all(item in record.by_item or item in record.withdrawn or not wait.planned[item] for item in items):
+    record, size = view.record, len(wait.planned)
+    short = record.count(record.current.answer(wait.question))[:size] < wait.planned
+    short[[item for item in record.withdrawn if item < size]] = False
+    if not (unreached := int(np.count_nonzero(short & ~record.reached[:size]))):
         return 0
     now = Setting(frozenset() if record.sample.closed_at else record.coders, record.withdrawn)
-    return sum(wait.holds_up(item, record.by_item.get(item, ()), now) for item in items)
+    begun = record.current.on(np.flatnonzero(short))
+    return unreached + sum(wait.holds_up(item, responses, now) for item, responses in begun.items())
 
 
 def _timeline(view: SampleView) -> Iterator[Response | Setting]:

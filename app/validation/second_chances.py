@@ -25,15 +25,13 @@ def before_exclusions(view: SampleView, scoring: Scoring) -> list[BeforeExclusio
     for coder_pk, entry in view.exclusions:
         then = view.before(entry)
         scoring_then, coder = replace(scoring, record=then.record), view.record.members[coder_pk].id
+        current = then.record.current
         found.append(
             BeforeExclusion(
                 coder=coder,
                 reason=_as_named_in(view, entry.detail["reason"]),
                 at=entry.at,
-                answers=sum(
-                    each.coder_pk == coder_pk and each.given.get(scoring.question.id) is not None
-                    for each in then.record.current
-                ),
+                answers=(current.answer(scoring.question.id) & (current.coder_pk == coder_pk)).sum(),
                 reviewed=sum(
                     each.detail["items"]
                     for each in reviews

@@ -1,6 +1,5 @@
 """A sample's agreement: its figures, its one answer, and the one list of what qualifies them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -32,13 +31,12 @@ _BY_DESIGN = {"reliability": ("small", "weak_benchmark"), "drift": ("small", "no
 
 
 def sample_agreement(view: SampleView, scoring: Scoring, options: Options) -> SampleAgreement:
-    subject, question = scored(scoring), scoring.question.id
-    figures = sample_figures(scoring.study, options, run=subject.run)
-    answers = Counter(answer.item for answer in scoring.study.answers)
+    subject, question, study = scored(scoring), scoring.question.id, scoring.study
+    figures = sample_figures(study, options, run=subject.run)
     given, blind = verdict(view, scoring), blindness(view, question, scoring.run)
     stale, before = list(stale_notices(view, question)), before_exclusions(view, scoring)
     answer = conclusion(view, scoring, given, stale=bool(stale), blind=blind.verified)
-    distinct = distinct_texts(view, scoring) if answers and labelling_run(scoring) else None
+    distinct = distinct_texts(view, scoring) if study.answers and labelling_run(scoring) else None
     figures.notices = by_gravity(
         [
             *(each for each in figures.notices if each.kind not in _BY_DESIGN.get(answer.goal, ())),
@@ -62,8 +60,8 @@ def sample_agreement(view: SampleView, scoring: Scoring, options: Options) -> Sa
         answer=answer,
         n=Counts(
             planned=view.sample.size - len(view.record.unasked(question)),
-            coded=len(answers),
-            double_coded=sum(count > 1 for count in answers.values()),
+            coded=study.coded,
+            double_coded=(study.counts > 1).sum(),
         ),
         verdict=given,
         blindness=blind,
@@ -98,7 +96,7 @@ def _since_verdict(answer: Conclusion) -> Iterator[Notice]:
 
 
 def history(scoring: Scoring) -> History:
-    reached = max((answer.item + 1 for answer in scoring.study.answers), default=0)
+    reached = int(scoring.study.answers.item.max(initial=-1)) + 1
     step = max(_FIRST_POINT, -(-reached // _HISTORY_POINTS))
     headline = Headline(scoring.study)
     points = headline.prefixes([*range(step, reached, step), reached]) if reached else []

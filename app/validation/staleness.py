@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
@@ -10,6 +11,7 @@ from app.models import Label, Run, Sample
 from app.projects.codeframes import questions_of
 from app.runs.service import labels_of
 from app.samples.population import matching
+from app.samples.responses import by_column
 from app.validation.view import ProjectView, SampleView
 from app.validation.wording import listed, quote
 from blindpair.schemas.notices import Notice
@@ -79,9 +81,9 @@ def _relabelled(view: SampleView, question: str, own: Run, run: Run) -> tuple[in
         .where(labels_of(view.project, run), Label.question == question)
         .where(Label.item < view.sample.project_items, not_withdrawn(view.project, Label.item))
     )
-    differs = dict(view.tx.connection().execute(both).all())
-    shared = differs.keys() & view.population.numbers.tolist() if differs else ()
-    return len(shared), sum(differs[item] for item in shared)
+    items, differs = map(np.array, by_column(view.tx, both))
+    shared = differs[np.isin(items, view.population.numbers)] if len(items) else differs
+    return len(shared), int(shared.sum())
 
 
 def _labels_added(view: SampleView, question: str, run: Run) -> Iterator[Notice]:
@@ -118,6 +120,8 @@ def question_changes(old: Question, new: Question | None) -> list[str]:
     """What differs between two versions of a question, in phrases. A corrected spelling reaches both."""
     if new is None:
         return ["the question was removed"]
+    if new == old:
+        return []
     before, after = ({code.id: code for code in each.codes} for each in (old, new))
     kept = [(before[code], after[code]) for code in before if code in after]
     by_code = {

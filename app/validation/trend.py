@@ -42,7 +42,7 @@ class _Checked:
     def finished(self) -> bool:
         """Second answers only add to the human benchmark, so a wave does not wait for them."""
         record = self.view.record
-        return record.by_item.keys() >= set(record.due)
+        return bool(record.reached[record.due].all())
 
     @cached_property
     def reading(self) -> Reading | None:
@@ -56,26 +56,23 @@ class _Checked:
     @cached_property
     def coders(self) -> Counter[int]:
         """By key, how many answers each gave."""
-        return Counter(each.coder_pk for each in self.view.record.current if not each.skipped)
+        current = self.view.record.current
+        return Counter(current.coder_pk[~current.skipped].tolist())
 
     def has_other_coders_than(self, earlier: "_Checked") -> bool:
         others = sum(count for coder, count in self.coders.items() if coder not in earlier.coders)
         return bool(earlier.coders) and others > self.coders.total() / 2
 
-    @cached_property
-    def coded(self) -> int:
-        return len({answer.item for answer in self.scoring.study.answers})
-
     @property
     def is_full(self) -> bool:
-        return self.view.sample.goal != "drift" and self.coded >= FEWEST_TO_PASS
+        return self.view.sample.goal != "drift" and self.scoring.study.coded >= FEWEST_TO_PASS
 
 
 def is_mostly_coded(scoring: Scoring) -> bool:
     """A sample that was closed early, or whose items were skipped or withdrawn, could hide a fall."""
     record, study = scoring.record, scoring.study
-    settled = {answer.item for answer in study.answers}.union(study.not_an_answer)
-    return 2 * len(settled) >= record.sample.size - len(record.unasked(scoring.question.id))
+    settled = study.coded + len(study.not_an_answer)
+    return 2 * settled >= record.sample.size - len(record.unasked(scoring.question.id))
 
 
 @dataclass
@@ -148,7 +145,7 @@ def _takes_over(
 ) -> bool:
     """A full sample starts afresh only with cause, or a slow fall could take the baseline down with it."""
     if baseline is None:
-        return new.coded >= FEWEST_IN_BASELINE
+        return new.scoring.study.coded >= FEWEST_IN_BASELINE
     if not new.is_full:
         return False
     changed = any(_changes(whole, question, baseline.view.sample, new.view.sample))

@@ -7,11 +7,12 @@ is stored once nothing can change it, which spares the replay and keeps it throu
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
 from sqlalchemy import select
 
 from app.models import Look as TakenLook
 from app.models import Sample
-from app.samples.record import Response
+from app.samples.responses import Responses
 from app.samples.scoring import Scoring, as_at_draw
 from app.samples.unseen import labels_predate_overlap
 from app.validation.replay import Wait, replay
@@ -140,16 +141,13 @@ def _take(view: SampleView, scoring: Scoring, track: _Track, look: Look) -> tupl
     return found, waiting
 
 
-def _study(scoring: Scoring, responses: list[Response], planned: Sequence[int]) -> Study:
+def _study(scoring: Scoring, responses: Responses, planned: Sequence[int]) -> Study:
     """An item that had no answer then was uncodable, whatever has become of it since.
 
     That holds for a withdrawn one too, or a lead who knows the labels could withdraw the wrong ones.
     """
     study = scoring.study_of(responses, len(planned))
-    answered = {answer.item for answer in study.answers}
-    return replace(
-        study, uncodable=[item for item, count in enumerate(planned) if count and item not in answered]
-    )
+    return replace(study, uncodable=np.flatnonzero((study.counts == 0) & np.greater(planned, 0)).tolist())
 
 
 def _advice(sample: Sample, last: Judgement, skipped: int) -> Iterator[str]:
@@ -176,6 +174,6 @@ def _waiting(view: SampleView, track: _Track, taken: list[Judgement], look: Look
         f"The {'next' if taken else 'first'} look comes when the first {look.items:,} items have "
         f"all their answers: {waiting:,} to go."
     )
-    if not track.needs_all and all(item in view.record.by_item for item in range(look.items)):
+    if not track.needs_all and view.record.reached[: look.items].all():
         reason += " If a colleague will not come, revoke their link or close the sample."
     return Decision(outcome="pending", reason=so_far + reason, looks=taken, next_look=look.items)

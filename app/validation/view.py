@@ -1,12 +1,12 @@
 """One consistent view of a project and its samples, from which every figure in a response is worked out."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, get_args
 
+import numpy as np
 from sqlalchemy import Row, inspect, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
@@ -113,13 +113,10 @@ class SampleView:
     @cached_property
     def unfinished(self) -> dict[int, int]:
         """By position, the planned answers not given, but for items that coders skipped and are done with."""
-        record = self.record
-        given = Counter(response.position for response in record.current if not response.skipped)
-        given_up = {each.position for each in record.current if each.skipped} & record.finished
-        lacking = ((position, count - given[position]) for position, count in enumerate(record.needed))
-        return {
-            p: count for p, count in lacking if count > 0 and p not in given_up and p not in record.withdrawn
-        }
+        record, skipped = self.record, self.record.current.skipped
+        lacking = np.maximum(np.array(record.needed) - record.count(~skipped), 0)
+        lacking[[*record.finished(record.current.position[skipped]), *record.withdrawn]] = 0
+        return dict(zip(np.flatnonzero(lacking).tolist(), lacking[lacking > 0].tolist(), strict=True))
 
     @cached_property
     def drawn(self) -> AuditEntry:
@@ -134,7 +131,7 @@ class SampleView:
 
     def during_coding(self, *actions: Action) -> list[AuditEntry]:
         """Those since the draw that an answer has followed, or is still to follow."""
-        last = self.record.responses[-1].pk if self.record.responses else 0
+        last = self.record.responses.pk.max(initial=0)
         return [entry for entry in self.since_draw(*actions) if self.record.due or entry.after_answer < last]
 
     @cached_property
@@ -145,7 +142,7 @@ class SampleView:
     @cached_property
     def exclusions(self) -> list[tuple[int, AuditEntry]]:
         """The key of each excluded coder who had responded in this sample, in order of exclusion."""
-        responded = {response.coder_pk for response in self.record.responses}
+        responded = self.record.responses.coder_pk
         entries = self.since_draw("coder_excluded")
         return [
             (pk, entry) for entry in entries if (pk := self.member_pks[entry.detail["member"]]) in responded
@@ -156,7 +153,7 @@ class SampleView:
         later = {pk for pk, entry in self.exclusions if entry.pk >= moment.pk}
         record = replace(
             self.record,
-            responses=[each for each in self.record.responses if each.pk <= moment.after_answer],
+            responses=self.record.responses.where(self.record.responses.pk <= moment.after_answer),
             excluded=self.record.excluded - later,
         )
         return SampleView(self.whole, record, [entry for entry in self.log if entry.pk < moment.pk])

@@ -13,9 +13,9 @@ from blindpair.sampling.raters import Straying, raters_for, spread
 from blindpair.sampling.sampling import choose_doubles
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.plans import HalfWidths
-from blindpair.stats.arrays import Ints
+from blindpair.stats.arrays import Ints, objects, ranges
 from blindpair.stats.headline import Headline
-from blindpair.stats.study import Rating, StratumSize, Study
+from blindpair.stats.study import Answers, StratumSize, Study
 
 REHEARSED_ITEMS = 8_000
 """The items simulated for one design, over all its trials. A larger sample is simulated in miniature."""
@@ -117,9 +117,8 @@ class Forecast:
         small = replace(request, size=round(size * scale), double_coded=math.ceil(doubled * scale))
         trials = min(math.ceil(REHEARSED_ITEMS / self.worth / small.size), MOST_TRIALS)
         coders = self.assumptions.coders_per_item
-        return list(self._studies(allocate(self.groups, small), self.straying, coders, trials)), math.sqrt(
-            scale
-        )
+        studies = self._studies(allocate(self.groups, small), self.straying, coders, trials)
+        return list(studies), math.sqrt(scale)
 
     def _studies(
         self, allocation: Allocation, straying: Straying, coders: int, trials: int
@@ -134,9 +133,13 @@ class Forecast:
                 allocation.parts, allocation.populations, allocation.pools, strict=True
             )
         ]
+        names = objects(map(str, range(coders)))
         for trial, drawn in enumerate(items):
-            double = choose_doubles(allocation.pools[stratum], allocation.doubles, rng).tolist()
-            labels, given = raters.labels(drawn).tolist(), answers[:, trial].tolist()
+            double = choose_doubles(allocation.pools[stratum], allocation.doubles, rng)
+            labels = raters.labels(drawn).tolist()
+            places = np.where(double, coders, 1) * [label is not None for label in labels]
+            # The coders take turns, as a team that shares the work evenly does.
+            item, turn = ranges(np.arange(len(drawn)), places)
             study = Study(
                 scale=frame.scale,
                 codes=frame.codes,
@@ -144,13 +147,7 @@ class Forecast:
                 stratum=stratum.tolist(),
                 machine=labels,
                 weight=None if frame.weight is None else frame.weight[drawn].tolist(),
-                # The coders take turns, as a team that shares the work evenly does.
-                answers=[
-                    Rating(item, str(turn % coders), given[turn % coders][item])
-                    for item, label in enumerate(labels)
-                    if label is not None
-                    for turn in range(item, item + (coders if double[item] else 1))
-                ],
+                answers=Answers(item, names[turn % coders], answers[turn % coders, trial, item]),
             )
             yield Headline(study)
 

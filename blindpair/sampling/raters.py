@@ -6,21 +6,18 @@ each code's share as the run has it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from blindpair.sampling.frame import Frame, Groups, as_numbers, codes_in
-from blindpair.stats.arrays import Floats, Ints, divide, ranges
+from blindpair.stats.arrays import Floats, Ints, Objects, divide, objects, ranges
 from blindpair.stats.noise import Noise
 from blindpair.stats.study import INVALID, Value
 
-Values = NDArray[np.object_]
 Rng = np.random.Generator
 
 _STEPS = 21
@@ -37,17 +34,17 @@ class Straying(NamedTuple):
 class Raters(ABC):
     def __init__(self, frame: Frame, label: Ints, groups: Groups, doubt_ratio: float) -> None:
         self.frame, self.label, self.groups = frame, label, groups
-        self.values = _objects(frame.values)
+        self.values = objects(frame.values)
         self.is_valid = np.array([value not in (INVALID, None) for value in frame.values])
         self.by_cell = np.argsort(groups.cell, kind="stable")
         self.valid = label[self.by_cell][self.is_valid[label[self.by_cell]]]
         self.halves = groups.counts.sum(axis=(0, 1)) / frame.size
         self.lift = np.array([1, doubt_ratio]) / (self.halves @ [1, doubt_ratio])
 
-    def labels(self, items: Ints) -> Values:
+    def labels(self, items: Ints) -> Objects:
         return np.take(self.values, self.label[items])
 
-    def answers(self, items: Ints, coders: int, straying: Straying, rng: Rng) -> Values:
+    def answers(self, items: Ints, coders: int, straying: Straying, rng: Rng) -> Objects:
         """Coders × items. An invalid label says nothing, so such an item takes after any other."""
         label = self.label[items]
         any_valid = np.take(self.valid, (spread(len(items), rng) * len(self.valid)).astype(np.intp))
@@ -55,16 +52,14 @@ class Raters(ABC):
         return self._answers(label, self.groups.cell[items], coders, straying, rng)
 
     @abstractmethod
-    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Values: ...
+    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Objects: ...
 
     @cached_property
     def held(self) -> tuple[Ints, Ints]:
         """The codes of every distinct label, end to end, and how many each has."""
         number = {code: index for index, code in enumerate(self.frame.codes)}
         held = [sorted(number[code] for code in codes_in(value)) for value in self.frame.values]
-        return np.array([code for codes in held for code in codes], dtype=np.intp), np.array(
-            [*map(len, held)]
-        )
+        return np.fromiter(chain.from_iterable(held), np.intp), np.fromiter(map(len, held), np.intp)
 
     def codes_of(self, label: Ints) -> tuple[Ints, Ints]:
         """For each code that the labels hold: whose it is, and the code."""
@@ -80,7 +75,7 @@ class Raters(ABC):
 class Guessing(Raters):
     """An error is any code, as far as a rare code's use allows."""
 
-    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Values:
+    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Objects:
         code, counts = self.codes_of(label)[1], self.groups.counts.sum(axis=0)
         machine, human = (Noise.up_to(self.shares, each * self.shares.max()) for each in straying)
         # A code with many doubtful items has its errors spread over more of them.
@@ -89,14 +84,14 @@ class Guessing(Raters):
         true = _replace(code, guessed, machine.shares - machine.guessed, rng)
         errs = (1 - human.accuracy) * self.lift[cell % 2]
         return np.take(
-            _objects(self.frame.codes), [_replace(true, errs, human.guessed, rng) for _ in range(coders)]
+            objects(self.frame.codes), [_replace(true, errs, human.guessed, rng) for _ in range(coders)]
         )
 
 
 class Slipping(Raters):
     """An error is another item's code, with a chance that falls as a bell curve of the distance."""
 
-    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Values:
+    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Objects:
         def slip(codes: Ints, chance: float) -> Ints:
             others = _choose(len(codes), self.shares, rng)
             moves = spread(len(codes), rng) < np.minimum(chance * self.lift[cell % 2], 1) ** (
@@ -105,13 +100,13 @@ class Slipping(Raters):
             return np.where(moves, others, codes)
 
         true = slip(self.codes_of(label)[1], straying.machine)
-        return np.take(_objects(self.frame.codes), [slip(true, straying.human) for _ in range(coders)])
+        return np.take(objects(self.frame.codes), [slip(true, straying.human) for _ in range(coders)])
 
 
 class Switching(Raters):
     """Each code is dropped and added equally often, and as often as any other if it is common enough."""
 
-    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Values:
+    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Objects:
         lift = self.lift[cell % 2]
         true = self._switch(*self.codes_of(label), straying.machine, lift, rng)
         return np.array(
@@ -128,16 +123,16 @@ class Switching(Raters):
         added = np.setdiff1d(gainer * len(adding) + _choose(len(gainer), adding, rng), held)
         return np.divmod(np.sort(np.concatenate([held[kept], added])), len(adding))
 
-    def _sets(self, owner: Ints, code: Ints, items: int) -> Values:
-        names = np.take(_objects(self.frame.codes), code).tolist()
+    def _sets(self, owner: Ints, code: Ints, items: int) -> Objects:
+        names = np.take(objects(self.frame.codes), code).tolist()
         ends = np.searchsorted(owner, np.arange(items + 1)).tolist()
-        return _objects([frozenset(names[start:end]) for start, end in pairwise(ends)])
+        return objects([frozenset(names[start:end]) for start, end in pairwise(ends)])
 
 
 class Scattering(Raters):
     """An error is normal, and its variance is that share of the scores' own."""
 
-    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Values:
+    def _answers(self, label: Ints, cell: Ints, coders: int, straying: Straying, rng: Rng) -> Objects:
         scores = as_numbers(self.frame.values)
         mean, deviation = scores[self.valid].mean(), scores[self.valid].std()
 
@@ -177,7 +172,3 @@ def _choose(count: int, odds: Floats, rng: Rng) -> Ints:
 
 def _replace(codes: Ints, chance: Floats, odds: Floats, rng: Rng) -> Ints:
     return np.where(spread(len(codes), rng) < chance, _choose(len(codes), odds, rng), codes)
-
-
-def _objects(values: Sequence[Value | None]) -> Values:
-    return np.fromiter(values, dtype=np.object_, count=len(values))

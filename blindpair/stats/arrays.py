@@ -1,5 +1,6 @@
 """Array types, and the few array operations that the statistics share."""
 
+from collections.abc import Iterable
 from typing import cast
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Objects = NDArray[np.object_]
 Draws = NDArray[np.uint8]
 """How often each bootstrap replicate (row) drew each item (column)."""
 
@@ -15,6 +17,11 @@ TINY = 1e-13
 """A weighted share below this is rounding error."""
 DENSE = 30_000
 """A table with up to this many cells is quicker to fill in than to store as sparse."""
+
+
+def objects(values: Iterable[object]) -> Objects:
+    """One entry for each value, even for one that is itself a sequence."""
+    return np.fromiter(values, np.object_)
 
 
 def sum_by(index: Ints, amounts: Floats | Mask, size: int) -> Floats:

@@ -22,10 +22,10 @@ class Codebook:
         self.codes = list(codes)
         self.values: list[Value] = list(codes)
         if scale == "multiple":
-            sets = {value for value in seen if isinstance(value, frozenset)} | {frozenset[str]()}
+            sets = {value for value in set(seen) if isinstance(value, frozenset)} | {frozenset[str]()}
             self.values = [*sorted(sets, key=sorted)]
         elif not codes:
-            self.values = [*sorted({value for value in seen if isinstance(value, int | float)} or {0.0})]
+            self.values = [*sorted({value for value in set(seen) if isinstance(value, int | float)} or {0.0})]
         self.invalid = len(self.values)
         self.uncodable = self.invalid + 1
         self.size = self.invalid + MARKS

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from blindpair.schemas.estimates import Estimate
 from blindpair.stats.codebook import MISSING
@@ -59,7 +60,7 @@ class Headline:
         """Machine–human minus human–human. Items that were too hard count against the machine alone."""
         return gap(self._estimator(confidence), self.sample, self._machine_human(at_worst), self._lacking)
 
-    def subgroup(self, members: Sequence[float], confidence: float = 0.95) -> Estimate:
+    def subgroup(self, members: ArrayLike, confidence: float = 0.95) -> Estimate:
         """Machine–human with each item's weight multiplied by its entry: true or false, or any factor."""
         whole = self.sample.machine_human
         weights = whole.weights.in_domain(np.array(members, dtype=np.float64))

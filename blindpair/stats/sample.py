@@ -1,6 +1,6 @@
 """A study as arrays, and the comparisons between its machine and its humans."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -51,14 +51,14 @@ class CodedSample:
     def of(cls, study: Study, other_values: Sequence[Value | None] = ()) -> "CodedSample":
         """`other_values` are those of another run, which the codebook must be able to number too."""
         size = len(study.stratum)
-        items, coders, values = zip(*study.answers, strict=True) if study.answers else ((), (), ())
+        items, coders, values = study.answers.item, study.answers.coder.tolist(), study.answers.value.tolist()
         skipped, skippers = zip(*study.skips, strict=True) if study.skips else ((), ())
         labels = [None] * size if study.machine is None else study.machine
         codebook = Codebook(study.scale, study.codes, chain(values, labels, other_values))
         names = sorted(set(coders))
         number = {coder: index for index, coder in enumerate([*names, *sorted({*skippers} - {*names})])}
 
-        def ratings(items: Sequence[int], coders: Sequence[str], values: Ints) -> Ratings:
+        def ratings(items: Ints | Sequence[int], coders: Iterable[str], values: Ints) -> Ratings:
             rater = np.fromiter(map(number.__getitem__, coders), np.intp)
             return Ratings(size, np.array(items, dtype=np.intp), rater, values)
 

@@ -1,9 +1,14 @@
 """What the statistics need to know about one question of one sample."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import Final, Literal, NamedTuple
+
+import numpy as np
+
+from blindpair.stats.arrays import Ints, Mask, Objects, objects
 
 Scale = Literal["nominal", "ordinal", "interval", "ratio", "multiple"]
 
@@ -33,6 +38,29 @@ class Rating(NamedTuple):
     value: Value
 
 
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Ratings by column, so that a large sample needs no loop in Python."""
+
+    item: Ints
+    coder: Objects
+    value: Objects
+
+    @classmethod
+    def of(cls, ratings: Iterable[Rating]) -> "Answers":
+        item, coder, value = list(zip(*ratings, strict=True)) or ((), (), ())
+        return cls(np.array(item, dtype=np.intp), objects(coder), objects(value))
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def __iter__(self) -> Iterator[Rating]:
+        return map(Rating, self.item.tolist(), self.coder, self.value)
+
+    def where(self, keep: Mask) -> "Answers":
+        return Answers(self.item[keep], self.coder[keep], self.value[keep])
+
+
 class Skip(NamedTuple):
     item: int
     coder: str
@@ -50,7 +78,7 @@ class Study:
     """For each item, its index into `strata`."""
     machine: Sequence[Value | None] | None
     """For each item, the run's label, or None where it has none. None as a whole without a run."""
-    answers: Sequence[Rating]
+    answers: Answers
     """At most one answer or skip for each item and coder."""
     skips: Sequence[Skip] = ()
     uncodable: Sequence[int] = ()
@@ -68,13 +96,23 @@ class Study:
     nets: Mapping[str, str] = field(default_factory=dict)
     """The net of each code that has one."""
 
+    @cached_property
+    def counts(self) -> Ints:
+        """For each item, its number of answers."""
+        return np.bincount(self.answers.item, minlength=len(self.stratum))
+
+    @property
+    def coded(self) -> int:
+        """How many items have an answer."""
+        return int(np.count_nonzero(self.counts))
+
     def prefix(self, items: int) -> "Study":
         """The study cut to the first `items` of its serving order."""
         return replace(
             self,
             stratum=self.stratum[:items],
             machine=None if self.machine is None else self.machine[:items],
-            answers=[answer for answer in self.answers if answer.item < items],
+            answers=self.answers.where(self.answers.item < items),
             skips=[skip for skip in self.skips if skip.item < items],
             uncodable=[item for item in self.uncodable if item < items],
             not_an_answer=[item for item in self.not_an_answer if item < items],

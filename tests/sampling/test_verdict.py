@@ -15,7 +15,7 @@ from blindpair.sampling.verdict import (
     no_worse,
 )
 from blindpair.stats.headline import Headline
-from blindpair.stats.study import Rating, StratumSize, Study
+from blindpair.stats.study import Answers, Rating, StratumSize, Study
 
 FIRST, SECOND, LAST = schedule(400, census=False)
 
@@ -35,7 +35,7 @@ def study_of(size, wrong_every, uncodable=(), second_wrong_every=20):
         strata=[StratumSize("all", 10_000, 0)],
         stratum=[0] * size,
         machine=[coded(item, wrong_every) for item in range(size)],
-        answers=answers,
+        answers=Answers.of(answers),
         uncodable=list(uncodable),
     )
 
@@ -112,7 +112,7 @@ def test_a_run_that_labelled_few_of_the_items_cannot_pass():
 
 def test_an_undefined_coefficient_never_passes():
     answers = [Rating(item, "coder-1", "a") for item in range(400)]
-    study = replace(study_of(400, 9), machine=["a"] * 400, answers=answers)
+    study = replace(study_of(400, 9), machine=["a"] * 400, answers=Answers.of(answers))
     for found in (judge_threshold(study, LAST, 0.7), judge_human_level(study, LAST)):
         assert (found.outcome, found.value) == ("inconclusive", None)
         assert "undefined" in found.reason

@@ -8,7 +8,7 @@ import numpy as np
 from blindpair.agreement.figures import sample_figures
 from blindpair.ratings.request import RatingsIn
 from blindpair.schemas.estimates import Options
-from blindpair.stats.study import Rating, StratumSize, Study
+from blindpair.stats.study import Answers, Rating, StratumSize, Study
 
 
 def reference(name):
@@ -36,12 +36,12 @@ def study(machine, *coders, codes, scale="nominal", stratum=None, populations=No
         strata=[StratumSize(f"s{number}", *stratum) for number, stratum in enumerate(strata)],
         stratum=stratum or [0] * size,
         machine=machine,
-        answers=[
+        answers=Answers.of(
             Rating(item, f"coder-{number}", value)
             for number, column in enumerate(coders, 1)
             for item, value in enumerate(column)
             if value is not None
-        ],
+        ),
         **fields,
     )
 

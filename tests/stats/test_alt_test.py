@@ -5,7 +5,7 @@ import pytest
 
 from blindpair.stats.alt_test import alt_test
 from blindpair.stats.sample import CodedSample
-from blindpair.stats.study import INVALID, Rating, StratumSize, Study
+from blindpair.stats.study import INVALID, Answers, Rating, StratumSize, Study
 from tests.stats.builders import reference
 
 
@@ -21,12 +21,12 @@ def study_of(rows, **changes):
         strata=[StratumSize("all", len(rows), 0)],
         stratum=[0] * len(rows),
         machine=[row[0] for row in rows],
-        answers=[
+        answers=Answers.of(
             Rating(item, f"coder-{coder}", value)
             for item, row in enumerate(rows)
             for coder, value in enumerate(row[1:], start=1)
             if value is not None
-        ],
+        ),
     )
     return replace(study, **changes)
 

@@ -7,7 +7,7 @@ from benchmarks.diagnosis import conflating, flagged, scattering
 from benchmarks.worlds import simulated
 from blindpair.stats.conflation import conflation
 from blindpair.stats.sample import CodedSample
-from blindpair.stats.study import INVALID, Rating, StratumSize, Study
+from blindpair.stats.study import INVALID, Answers, Rating, StratumSize, Study
 
 
 def conflation_in(study):
@@ -24,7 +24,7 @@ def study_of(table, populations=None, codes="abcde"):
         strata=[StratumSize(codes[row], population, row) for row, population in enumerate(populations)],
         stratum=[row for row, _ in cells],
         machine=[codes[row] for row, _ in cells],
-        answers=[Rating(item, "coder-1", codes[column]) for item, (_, column) in enumerate(cells)],
+        answers=Answers.of(Rating(item, "coder-1", codes[column]) for item, (_, column) in enumerate(cells)),
     )
 
 
@@ -60,7 +60,7 @@ def test_no_pattern_is_claimed_without_the_evidence_for_one():
     for study, words in (
         (perfect, "Too few"),
         (replace(perfect, machine=[INVALID] * 200), "Too few"),
-        (replace(perfect, answers=[]), "No item"),
+        (replace(perfect, answers=Answers.of([])), "No item"),
         (replace(perfect, machine=None), "No item"),
         (study_of([[50, 20], [20, 50]]), "Fewer than three codes"),
     ):

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from blindpair.stats.headline import Headline
-from blindpair.stats.study import INVALID
+from blindpair.stats.study import INVALID, Answers
 from tests.stats.builders import estimates, figures, noisy, rows, study
 
 
@@ -44,14 +44,14 @@ def test_an_oversampled_code_is_weighted_back(oversampled):
 
 
 def test_a_stratum_with_nothing_coded_is_left_out_with_a_warning(oversampled):
-    result = figures(replace(oversampled, answers=oversampled.answers[:20]))
+    result = figures(replace(oversampled, answers=oversampled.answers.where(np.arange(40) < 20)))
     assert result.left_out_share == pytest.approx(0.05)
     assert result.machine_human.raw_agreement.value == pytest.approx(0.9)
     assert warned(result, "The stratum 's1' has no coded item to compare yet, so the figures leave out 5%")
 
 
 def test_with_no_answers_every_figure_is_null_with_a_reason(oversampled):
-    dumped = figures(replace(oversampled, answers=[])).model_dump()
+    dumped = figures(replace(oversampled, answers=Answers.of([]))).model_dump()
     assert {(each["value"], bool(each["reason"])) for each in estimates(dumped)} == {(None, True)}
     assert [row["code"] for row in dumped["codes"]] == ["c", "r"]
 

@@ -15,7 +15,7 @@ from blindpair.stats.alt_test import alt_test
 from blindpair.stats.conflation import conflation, confused_by_humans
 from blindpair.stats.headline import Headline
 from blindpair.stats.sample import CodedSample
-from blindpair.stats.study import INVALID, Rating, Skip
+from blindpair.stats.study import INVALID, Answers, Rating, Skip
 from tests.stats.builders import assert_well_formed, figures, noisy, rows, study
 
 
@@ -56,7 +56,7 @@ def test_a_slow_coder_has_half_of_the_say_and_a_handful_of_answers_no_more_than_
     late = [
         each._replace(coder="late", value="c2") if at >= 515 else each for at, each in enumerate(two.answers)
     ]
-    assert figures(replace(two, answers=late)).coders[-1].say < 0.015
+    assert figures(replace(two, answers=Answers.of(late))).coders[-1].say < 0.015
 
 
 def test_even_workloads_and_imported_answers_keep_the_design_weights():
@@ -168,7 +168,7 @@ def test_any_small_team_gives_figures_or_reasons(scale):
                 populations=[90, rng.choice([0, 40])],
                 cluster=rng.choice([None, [0] * size, rng.choices([0, 1, None], k=size)]),
             ),
-            answers=answers,
+            answers=Answers.of(answers),
             skips=skips,
             uncodable=unanswered[::2],
             not_an_answer=unanswered[1::2],
