@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
 from app.models.coding import IS_LATEST_ANSWER, Answer
+from app.models.draw import SampleItem
 from app.models.projects import Project
 from app.models.runs import Label
-from app.review.opening import positions_due, positions_withdrawn, read_page
+from app.review.opening import ITS_ANSWERS, positions_due, read_page
 from app.runs.service import labels_of
 from app.samples.labels import to_choice
 from app.samples.record import Record
@@ -33,9 +34,9 @@ def read_items(tx: Session, project: Project, record: Record, wanted: ItemsReque
             matching = set(in_cell)
         else:
             matching = _confused(scoring, wanted.codes) if wanted.codes else _noted(tx, scoring)
-    matching -= positions_withdrawn(tx, project, record)
+    matching -= record.withdrawn
     ready = matching - positions_due(tx, project, record)
-    shown, next_cursor = read_page(tx, project, record, ready, wanted)
+    shown, next_cursor = read_page(tx, project, record, ready, wanted, _more_bytes(project, scoring))
     answers, labels = _answers(tx, scoring, shown), _labels(tx, project, scoring, shown)
     items = []
     for position, item in shown.items():
@@ -57,6 +58,19 @@ def read_items(tx: Session, project: Project, record: Record, wanted: ItemsReque
         withheld=len(matching - ready),
         next_cursor=next_cursor,
     )
+
+
+def _more_bytes(project: Project, scoring: Scoring) -> list[ColumnElement[int]]:
+    """The length of a sampled item's notes, and of what the machine wrote for it."""
+    sizes = [select(func.sum(func.length(Answer.note))).where(ITS_ANSWERS)]
+    if scoring.run:
+        label = (
+            labels_of(project, scoring.run),
+            Label.item == SampleItem.item,
+            Label.question == scoring.question.id,
+        )
+        sizes += [select(func.length(text)).where(*label) for text in (Label.raw, Label.rationale)]
+    return [size.correlate(SampleItem).scalar_subquery() for size in sizes]
 
 
 def _in_cell(scoring: Scoring, wanted: ItemsRequest) -> Counter[int]:
@@ -97,9 +111,8 @@ def _check_code(scoring: Scoring, code: str | None, field: str) -> None:
 
 
 def _noted(tx: Session, scoring: Scoring) -> set[int]:
-    record, question = scoring.record, scoring.question.id
-    skipped = {each.position for each in record.current if each.given.get(question, "") is None}
-    marked = _current(record).where(Answer.flagged | Answer.note.is_not(None))
+    skipped = {skip.item for skip in scoring.study.skips}
+    marked = _current(scoring.record).where(Answer.flagged | Answer.note.is_not(None))
     return skipped | set(tx.scalars(marked.with_only_columns(Answer.position)))
 
 

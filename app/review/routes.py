@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from app.api.routing import SAMPLE, Call, Context, PathId, QueryId, for_leads
 from app.models.projects import Project
 from app.review import adjudication, coded_items
-from app.review.opening import freeze_page, last_answer
+from app.review.opening import count_answers, freeze_page
 from app.runs.service import get_run, note_scored
 from app.samples.record import Record, load_record
 from app.samples.service import get_sample
@@ -32,9 +32,9 @@ def _open(call: Context, sample: str, read: Callable[[Session, Project, Record],
         with call.read() as (tx, project):
             found = get_sample(tx, project, sample)
             page = read(tx, project, load_record(tx, project, found))
-            last_read = last_answer(tx, project, found, page.items)
+            answers = count_answers(tx, project, found, page.items)
         with call.write() as (tx, project):
-            if freeze_page(tx, project, found, page.items, last_read):
+            if freeze_page(tx, project, found, page.items, answers):
                 return page
 
 

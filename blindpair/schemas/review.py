@@ -9,6 +9,7 @@ class ReviewPage(Body):
     question: PlainId | None = None
     """The sample's own, if left out."""
     limit: int = Field(default=20, ge=1, le=200)
+    """A page of long texts has fewer items, so follow its cursor."""
     cursor: str | None = None
 
 

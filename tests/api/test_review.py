@@ -168,3 +168,19 @@ def test_numbers_disagree_when_they_are_over_a_tenth_of_the_scale_apart(server):
     assert (item["item"], item["options"]) == ("far", [9, 80.5])
     refused(project.put("/samples/s/adjudications", item="far", value=101), 422, "from 0 to 100")
     assert ok(project.put("/samples/s/adjudications", item="far", value=0))["adjudicated"] == 1
+
+
+@pytest.mark.parametrize("long", ["text", "rationale"])
+def test_a_page_of_long_texts_is_shorter_and_its_cursor_leads_to_the_rest(project, long):
+    ids, filler = list("abcde"), {long: "x" * 800_000}
+    ok(project.post("/items", items=[{"id": id, "text": filler.get("text", id)} for id in ids]))
+    ok(project.post("/runs", id="run-1", model="model-1"))
+    label = {"answers": {"reason": "other"}, "rationale": filler.get("rationale")}
+    ok(project.post("/runs/run-1/labels", labels=[{"item": id, **label} for id in ids]))
+    project.draw(run="run-1", double_coded=0)
+    project.coder().code(lambda _: "price")
+    pages = [cell(project, human="price", machine="other")]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(cell(project, human="price", machine="other", cursor=cursor))
+    assert [len(page["items"]) for page in pages] == [2, 2, 1]
+    assert sorted(item["item"] for page in pages for item in page["items"]) == ids
