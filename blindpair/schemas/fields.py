@@ -30,7 +30,6 @@ class Body(BaseModel):
         extra="forbid",
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
-        defer_build=True,
         use_attribute_docstrings=True,
     )
 
