@@ -75,7 +75,9 @@ def _progress(client: "Client") -> Iterator[None]:
             with suppress(Problem):
                 jobs, seconds = client.work().jobs, time.monotonic() - started
                 # A request that began before this command is another's, with the same token.
-                steps = (_step(job) for job in jobs if job.step and job.seconds <= seconds)
+                steps = (
+                    _step(job) for job in jobs if job.step and job.seconds <= seconds + _PROGRESS_SECONDS
+                )
                 show(f"{next(steps, 'Working')} ({seconds:.0f} s)")
 
     with working() as show:

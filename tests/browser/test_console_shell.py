@@ -9,11 +9,13 @@ from tests.support.console import (
     follow,
     open_console,
     press,
+    return_to_tab,
     sees,
     truth,
     until,
     visit,
 )
+from tests.support.holding import draws_held
 
 PHONE = {"width": 360, "height": 740}
 TRUE = truth(60)
@@ -117,17 +119,29 @@ def test_a_refused_field_is_called_by_its_label(project, open_page):
 
 
 def test_long_work_shows_how_far_it_has_got(project, open_page):
-    project.draw_from(TRUE, size=20, double_coded=0)
-    held = []
-    job = {"step": "Drawing items", "done": 2000, "total": 8000, "seconds": 2}
-
-    def slow_server(page):
-        page.route("**/top-up", lambda route: held.append(route))
-        page.route("**/api/work", lambda route: route.fulfill(json={"jobs": [job]}))
-
-    lead = open_console(open_page, project, prepare=slow_server)
-    press(lead, "Top up", "Draw more items")
-    sees(lead, "Drawing items: 2,000 of 8,000")
-    held[0].continue_()
-    sees(lead, "0 of 30 answers")
+    project.add_items(TRUE)
+    project.add_run(TRUE)
+    lead = open_console(open_page, project, "plan")
+    sees(lead, "Answers needed")
+    with draws_held(project.server):
+        press(lead, "Draw the sample")
+        sees(lead, "Reading the labels…")
     expect(lead.locator(".working")).to_have_count(0)
+
+
+def test_figures_that_are_slower_than_the_answers_are_still_shown(project, open_page):
+    project.draw_from(TRUE, size=20, double_coded=0)
+    coder, held = project.coder(), []
+    lead = open_console(
+        open_page,
+        project,
+        "diagnosis",
+        prepare=lambda page: page.route("**/diagnosis?*", lambda route: held.append(route)),
+    )
+    until(lead, lambda: held)
+    coder.code(TRUE)
+    return_to_tab(lead)
+    sees(lead, "All answers are in")
+    held[0].continue_()
+    sees(lead, "Is one coder out of step?")
+    until(lead, lambda: len(held) == 2)

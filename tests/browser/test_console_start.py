@@ -90,6 +90,7 @@ def test_the_start_goes_on_after_a_failed_import_and_a_reload(server, open_page,
     lead.reload()
     press(lead, "Draw the sample")
     lead.get_by_label("This is me").first.check()
+    sees(lead, "counts as unblinded")
     press(lead, "Make their links")
     sees(lead, "your own link")
     axe(lead)

@@ -3,10 +3,12 @@
 import json
 import os
 import pty
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.files import csv_records
+from tests.support.holding import draws_held
 from tests.support.mock_server import mock_server
 from tests.support.project import ok, question
 from tests.support.server import free_port
@@ -207,11 +209,14 @@ def test_an_upload_is_sent_again_whole_after_an_outage(admin, project):
     assert [b"the last word" in request.body for request in mock.requests] == [True, True]
 
 
-def test_a_terminal_gets_a_progress_bar_and_the_output_stays_clean(admin, project):
+def test_a_terminal_is_shown_the_servers_progress_and_the_output_stays_clean(admin, project):
+    project.add_items("abc")
     screen, terminal = pty.openpty()
-    file = admin.write("[a].csv", "id,text\n1,x\n")
-    done = admin.spawn("import", "items", project.id, file, "--json", stderr=terminal, TERM="xterm")
-    os.close(terminal)
-    assert b"Working" in os.read(screen, 100_000)
+    with ThreadPoolExecutor(1) as pool, draws_held(project.server):
+        done = pool.submit(admin.spawn, "draw", project.id, "s", "--json", stderr=terminal, TERM="xterm")
+        done.add_done_callback(lambda _: os.close(terminal))
+        shown = b""
+        while b"Reading the labels (" not in shown:
+            shown += os.read(screen, 100_000)
     os.close(screen)
-    assert json.loads(done.stdout)["added"] == 1
+    assert json.loads(done.result().stdout)["size"] == 3

@@ -15,7 +15,7 @@ function fixed(value, digits) {
 export const decimal = (value) => (value === null ? NOTHING : minus(fixed(value, 2)));
 export const signed = (value) => (value >= 0.005 ? `+${decimal(value)}` : decimal(value));
 export const percent = (share) => (share === null ? NOTHING : `${fixed(share * 100, 1)}%`);
-export const roughly = (share) => `${Math.round(share * 100)}%`;
+export const roughly = (share) => `${fixed(share * 100, 0)}%`;
 export const plusMinus = (width) => (width === null ? NOTHING : `±${width.toFixed(width < 0.02 ? 3 : 2)}`);
 export const range = ({ low, high }, write = decimal) => `${write(low)} to ${write(high)}`;
 export const pace = (seconds) => (seconds === null ? NOTHING : `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`);

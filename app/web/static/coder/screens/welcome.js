@@ -21,7 +21,7 @@ function Instructions({ brief }) {
       html`
         <${Notice} title="This is a lead’s own coder link">
           It can change only its last answer, within ${plural(brief.undo_seconds, "second")}.
-          The report says that this coder had access to machine labels.
+          The annex says that this coder had access to machine labels.
         <//>`
     }`;
 }

@@ -1,5 +1,5 @@
 import { html, useState } from "../../shared/preact.js";
-import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
+import { ErrorNotice, Notice } from "../../shared/ui.js";
 import { useSession } from "../context.js";
 import { useAction } from "../hooks/use-action.js";
 import { useFields } from "../hooks/use-fields.js";
@@ -8,6 +8,7 @@ import { Button } from "../parts/buttons.js";
 import { Check } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { More } from "../parts/layout.js";
+import { Awaited, Working } from "../parts/working.js";
 import { cleared, EncodingChoice, SheetChoice } from "./columns.js";
 import { copyOf, DropZone } from "./drop-zone.js";
 import { Problems } from "./findings.js";
@@ -37,7 +38,7 @@ function Checked({
   const report = preview.data;
   const checking = preview.loading || asked !== wanted;
   const sound = report && !preview.error && report.problems.length === 0;
-  if (!report && !preview.error) return html`<${Loading} label="Reading the file…" />`;
+  if (!report && !preview.error) return html`<${Awaited} label="Reading the file…" />`;
   const send = () => onSubmit({ file, report, choices: choices.values, fields: fieldsOf(choices.values) });
   return html`
     <${Form} submit=${submit} byButtonOnly=${final} disabled=${checking || !sound} onSubmit=${send}
@@ -51,6 +52,7 @@ function Checked({
         ${report?.file.header_rows > 0 && keepsRows && html`<${Check} label="Keep rows that look like previews, rejected work, totals or footnotes" ...${choices.bind("all_rows")} />`}
         ${Object.keys(choices.values).length > 0 && html`<div class="flush"><${Button} look="quiet small" onClick=${() => choices.set(cleared(choices))}>Undo my choices<//></div>`}
       <//>
+      ${preview.loading && html`<${Working} />`}
     <//>`;
 }
 

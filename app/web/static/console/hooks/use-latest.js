@@ -1,9 +1,16 @@
-import { useEffect, useRef, useState } from "../../shared/preact.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "../../shared/preact.js";
 import { useLoad } from "../../shared/use-load.js";
 
-/** Like useLoad, but the last answer stays on screen until the next one comes, so that nothing jumps. */
-export function useLatest(load, inputs) {
-  const state = useLoad(load, inputs);
+/**
+ * Like useLoad, but the last answer stays on screen until the next one comes, so that nothing jumps.
+ * A new `stamp` loads again, but lets a load finish first: while people code, a slow one would never be shown.
+ */
+export function useLatest(load, inputs, stamp) {
+  const [loadedFor, setLoadedFor] = useState(stamp);
+  const state = useLoad(load, [...inputs, loadedFor]);
+  useLayoutEffect(() => {
+    if (!state.loading) setLoadedFor(stamp);
+  }, [stamp, state.loading]);
   const last = useRef(undefined);
   if (state.data !== undefined) last.current = state.data;
   return { ...state, data: last.current };

@@ -26,6 +26,6 @@ export function DownloadButton({ address, query, name, children, ...rest }) {
   const action = useAction(() => download(api, address, query, name));
   return html`
     <${Button} icon="download" aria-busy=${action.busy} onClick=${action.run} ...${rest}>${children}<//>
-    ${action.busy && html`<${Working} />`}
+    ${action.busy && html`<${Working} otherwise="Preparing the file" />`}
     ${action.error && html`<${ErrorNotice} error=${action.error} />`}`;
 }

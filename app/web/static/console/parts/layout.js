@@ -1,6 +1,6 @@
 import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
-import { ErrorNotice, Loading } from "../../shared/ui.js";
-import { Working } from "./working.js";
+import { ErrorNotice } from "../../shared/ui.js";
+import { Awaited } from "./working.js";
 
 /** A page's heading. It takes the focus on arrival, as a page load would. */
 export function PageHead({ title, badge, about, children }) {
@@ -40,7 +40,7 @@ export function More({ title, children }) {
 
 /** Shows `children(data)` once it is loaded. After a passing fault the last data stays, under the error. */
 export function Loaded({ state: { data, error, reload }, children }) {
-  if (data === undefined && !error) return html`<${Loading} /><${Working} />`;
+  if (data === undefined && !error) return html`<${Awaited} />`;
   const usable = data !== undefined && (!error || error.temporary);
   return html`${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}${usable && children(data)}`;
 }

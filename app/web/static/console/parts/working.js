@@ -1,23 +1,27 @@
 import { count } from "../../shared/format.js";
 import { html, useEffect, useState } from "../../shared/preact.js";
-import { Progress } from "../../shared/ui.js";
+import { Loading, Progress } from "../../shared/ui.js";
 import { useSession } from "../context.js";
 
 const FIRST_LOOK_MS = 1500;
 const PAUSE_MS = 700;
+// The request that is waited for may have left a little before this component appeared.
+const SLACK_SECONDS = 1;
 
-/** The request of this lead's that has run longest and says how far it is. */
+/** Null at first. Then the oldest request since this began that says how far it is, or else {}. */
 function useJob(api) {
   const [job, setJob] = useState(null);
   useEffect(() => {
     if (!api) return;
+    const began = performance.now();
     let wanted = true;
     let timer = setTimeout(look, FIRST_LOOK_MS);
     async function look() {
       // The request that is being waited for reports any fault itself.
       const { jobs } = await api.get("/api/work").catch(() => ({ jobs: [] }));
       if (!wanted) return;
-      setJob(jobs.filter(({ step }) => step).sort((one, other) => other.seconds - one.seconds)[0]);
+      const waited = (performance.now() - began) / 1000 + SLACK_SECONDS;
+      setJob(jobs.find(({ step, seconds }) => step && seconds <= waited) ?? {});
       timer = setTimeout(look, PAUSE_MS);
     }
     return () => {
@@ -28,14 +32,24 @@ function useJob(api) {
   return job;
 }
 
-/** Render it while a request runs. Once that takes a while, it shows how far the server has got. */
-export function Working() {
+/**
+ * Render it while a request runs. Once that takes a while, it shows how far the server has got or, if the
+ * server does not say, the words in `otherwise`.
+ */
+export function Working({ otherwise }) {
   const job = useJob(useSession()?.api);
-  if (!job) return null;
-  const { step, done, total } = job;
+  const step = job && (job.step ?? otherwise);
+  if (!step) return null;
+  const { done, total } = job;
+  const extent = done ? `: ${count(done)}${total ? ` of ${count(total)}` : ""}` : "…";
   return html`
     <div class="working stack tight" role="status">
-      <span class="muted small">${step}${total ? `: ${count(done)} of ${count(total)}` : "…"}</span>
-      ${total > 0 && html`<${Progress} value=${done} max=${total} label=${step} />`}
+      <span class="muted small">${step + extent}</span>
+      ${total > 1 && html`<${Progress} value=${done} max=${total} label=${step} />`}
     </div>`;
+}
+
+/** Stands in for something that has not come yet. */
+export function Awaited({ label }) {
+  return html`<${Loading} label=${label} /><${Working} />`;
 }

@@ -20,6 +20,14 @@ function useIsMe(member) {
   return me.role === member.role && me.name === member.id;
 }
 
+export function OwnLinkCost() {
+  return html`
+    <p class="muted small">
+      A lead has access to the labels, so a sample that they code counts as unblinded, even if it passes, and the
+      annex says so. Their link can undo only its last answer.
+    </p>`;
+}
+
 export function InviteDialog({ members, onClose }) {
   const { values, bind } = useFields({ id: "", role: "coder", is_lead: false });
   const isCoder = values.role === "coder";
@@ -38,11 +46,7 @@ export function InviteDialog({ members, onClose }) {
       <${IdInput} label="Name" required autofocus ...${bind("id")} />
       <${Select} label="Role" options=${ROLES} ...${bind("role")} />
       ${isCoder && html`<${Check} label="This is me, or another lead" ...${bind("is_lead")} />`}
-      ${
-        isCoder &&
-        values.is_lead &&
-        html`<p class="muted small">A lead’s own link can undo only its last answer, and the annex says that this coder had access to the labels.</p>`
-      }
+      ${isCoder && values.is_lead && html`<${OwnLinkCost} />`}
     <//>`;
 }
 

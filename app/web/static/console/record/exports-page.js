@@ -50,7 +50,7 @@ function ExportButton({ address, query, reveals, look, children }) {
   return html`
     <div class="row">
       <${Button} icon="download" look=${look} aria-busy=${action.busy} onClick=${action.run}>${children}<//>
-      ${action.busy && html`<${Working} />`}
+      ${action.busy && html`<${Working} otherwise="Preparing the file" />`}
     </div>
     ${cost.data && html`<p class="muted small">${cost.data.text}</p>`}
     ${action.error && html`<${ErrorNotice} error=${action.error} />`}

@@ -3,6 +3,7 @@ import { html, useLayoutEffect, useRef, useState } from "../../shared/preact.js"
 import { ErrorNotice } from "../../shared/ui.js";
 import { useScope, useSession } from "../context.js";
 import { useLatest } from "../hooks/use-latest.js";
+import { Working } from "../parts/working.js";
 import { cellEvents, cellOf, prepareCells } from "./chart-cells.js";
 
 /** In the server's range, and in steps, so that leads with similar windows share a drawing. */
@@ -31,7 +32,7 @@ export function Drawing({ address, query, stamp, onCell }) {
     const response = await api.request("GET", address, { query: { ...query, width } });
     return response.text();
   }
-  const { data: drawing, error, reload } = useLatest(load, [address, JSON.stringify(query), width, stamp]);
+  const { data: drawing, error, reload } = useLatest(load, [address, JSON.stringify(query), width], stamp);
 
   useLayoutEffect(() => {
     if (!drawing) return;
@@ -45,7 +46,7 @@ export function Drawing({ address, query, stamp, onCell }) {
 
   return html`
     <div ref=${box} class="chart-box" ...${onCell && cellEvents(onCell)} />
-    ${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}`;
+    ${error ? html`<${ErrorNotice} error=${error} retry=${reload} />` : !drawing && html`<${Working} otherwise="Drawing the chart" />`}`;
 }
 
 /** One of the charts of the sample in view. */

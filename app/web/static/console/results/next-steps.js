@@ -124,15 +124,21 @@ function afterValidation({ sample, agreement: { answer, notices, run, n }, label
 
   const has = (kind) => notices.some((notice) => notice.kind === kind);
   const newest = has("newer_run") ? labelledRuns.at(-1).id : run;
+  const changed =
+    answer.stale && fresh("The result holds for what was drawn, and that has changed since.", newest);
   const again =
-    (answer.stale && fresh("The result holds for what was drawn, and that has changed since.", newest)) ||
-    (answer.unblinded && fresh("The record cannot show that this one was coded blind."));
+    changed ||
+    (answer.unblinded &&
+      fresh(
+        "The record cannot show that this one was coded blind. That takes coders who are not leads, and no reveal while they code.",
+      ));
   if (answer.outcome === "inconclusive" && answer.goal === "human_level" && has("weak_benchmark"))
     return [STEPS.revise, STEPS.round];
   const settle = settling(answer, n, sample) || again || fresh("This one can no longer settle it.");
   return {
     pass: [again, STEPS.annex, STEPS.findings],
-    fail: [STEPS.diagnose, again],
+    // Seeing the labels would have helped the machine, so that is no reason to try again.
+    fail: [STEPS.diagnose, changed],
     inconclusive: [settle, STEPS.diagnose],
     pending: [],
   }[answer.outcome];

@@ -19,6 +19,7 @@ export function useFigures(route, query, stamp) {
   const asked = { ...scope.asked, ...query };
   return useLatest(
     () => scope.api.get(`${scope.address}/${route}`, asked),
-    [JSON.stringify(asked), scope.stamp, stamp],
+    [JSON.stringify(asked)],
+    `${scope.stamp} ${stamp}`,
   );
 }

@@ -10,7 +10,7 @@ import { Check, IdInput } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { Invitation, LocalLinks, useMembers } from "../people/invitations.js";
-import { ReplaceLink } from "../people/member-dialogs.js";
+import { OwnLinkCost, ReplaceLink } from "../people/member-dialogs.js";
 import { nextId } from "../words.js";
 import { Step } from "./steps.js";
 
@@ -45,6 +45,7 @@ function Names({ sample, members }) {
     <${Card} title="Who will code?" about="Any names will do: the annex uses pseudonyms.">
       <${Form} submit="Make their links" disabled=${named.length === 0} onSubmit=${invite} beside=${more}>
         <div class="stack tight names">${coders.map(row)}</div>
+        ${named.some(({ is_lead }) => is_lead) && html`<${OwnLinkCost} />`}
         ${needed > 1 && html`<p class="muted small">The human benchmark needs at least ${needed} different coders.</p>`}
         ${back.error && html`<${ErrorNotice} error=${back.error} />`}
       <//>

@@ -89,7 +89,7 @@ export function FileStep({ start, file, onFile, onAbout, onSubmit, onSkip }) {
           <${ItemColumns} report=${report} choices=${choices} isNew />
           <${LabelColumns} report=${report} choices=${choices} />
           <${FirstRows} report=${report} />
-          ${report.labels && html`<p class="muted small">The labels stay hidden here, so that you can still code blind yourself.</p>`}
+          ${report.labels && html`<p class="muted small">The labels stay hidden here, in case you will code too.</p>`}
           <hr />
           <${AboutItems} report=${report} bind=${bind} />
           ${report.labels ? html`<${Provenance} bind=${bind}>${name}<//>` : html`<div class="grid">${name}</div>`}`}
