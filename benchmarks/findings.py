@@ -23,8 +23,8 @@ from benchmarks.tables import print_head, print_row
 from blindpair.findings.frames import regress, shares
 from blindpair.schemas.estimates import Estimate
 
-PEER_TRIALS = 50
-"""A mean width needs fewer trials than a coverage does."""
+PEER_TRIALS = 200
+"""The peers are slow, and a median width needs fewer trials than a coverage does."""
 
 # Each finding as an ordinary regression: its outcome, its predictors and its model. The first term counts.
 FINDINGS = {
@@ -93,8 +93,8 @@ def ours(world: World, frame: pd.DataFrame, finding: str, target: str) -> tuple[
 
 def peers(
     world: World, frame: pd.DataFrame, finding: str, rng: np.random.Generator
-) -> Iterator[tuple[str, float]]:
-    """The widths of others' intervals: on the same sample or, if that is stratified, on a simple one."""
+) -> Iterator[tuple[str, float, float]]:
+    """Others' intervals: on the same sample or, if that is stratified, on a simple one."""
     outcome, predictors, model = FINDINGS[finding]
     coded = frame.human.notna().to_numpy()
     if world.stratified:
@@ -103,25 +103,25 @@ def peers(
         frame, coded = frame[frame.group == 1], coded[frame.group == 1]
     x, y, label = design(frame, predictors), frame[outcome].to_numpy(), frame.label.to_numpy()
     family = sm.families.Binomial() if model == "logistic" else sm.families.Gaussian()
-    yield "humans", np.ptp(sm.GLM(y[coded], x[coded], family).fit(cov_type="HC0").conf_int()[0])
+    yield "humans", *sm.GLM(y[coded], x[coded], family).fit(cov_type="HC0").conf_int()[0]
     if outcome == "truth":
         interval = ppi_py.ppi_logistic_ci if model == "logistic" else ppi_py.ppi_ols_ci
         if not predictors:
             low, high = ppi_py.ppi_mean_ci(y[coded], label[coded], label[~coded], alpha=0.05)
             glide = PPIMeanEstimator().estimate(np.where(coded, y, np.nan), label).confidence_interval
-            yield "glide", glide.upper_bound - glide.lower_bound
+            yield "glide", glide.lower_bound, glide.upper_bound
         else:
             low, high = interval(x[coded], y[coded], label[coded], x[~coded], label[~coded], alpha=0.05)
-        yield "ppi", high[0] - low[0]
+        yield "ppi", low[0], high[0]
 
 
 def study(world: World, wanted: list[str], trials: int, seed: int) -> None:
-    """Every trial has a new corpus and a new sample. Half of them also ask about that corpus alone."""
+    """Every trial has a new corpus and a new sample, and asks about the process and about that corpus."""
     process = world.process()
     truths = {
         finding: solved(process, finding) for finding in findings_of(world, process) if finding in wanted
     }
-    rng, seen = np.random.default_rng(seed), defaultdict(list)
+    rng, covered, widths = np.random.default_rng(seed), defaultdict(list), defaultdict(list)
     for trial in range(trials):
         frame = world.corpus(rng)
         frame["human"] = draw(world, frame, rng)
@@ -129,28 +129,30 @@ def study(world: World, wanted: list[str], trials: int, seed: int) -> None:
             frame[f"noise {n}"] = rng.integers(2 + 3 * n, size=len(frame))
         for finding, truth in truths.items():
             naive, corrected = ours(world, frame, finding, "process")
-            seen[finding, "refused"].append(corrected.value is None)
             if corrected.value is None:
                 continue
-            seen[finding, "naive"].append(naive.value is not None and naive.low <= truth <= naive.high)
-            seen[finding, "process"].append(corrected.low <= truth <= corrected.high)
-            if trial < PEER_TRIALS:
-                seen[finding, "width"].append(corrected.high - corrected.low)
-            if trial % 2 == 0 and (within := ours(world, frame, finding, "corpus")[1]).value is not None:
-                seen[finding, "corpus"].append(within.low <= solved(frame, finding) <= within.high)
+            covered[finding, "naive"].append(naive.value is not None and naive.low <= truth <= naive.high)
+            covered[finding, "process"].append(corrected.low <= truth <= corrected.high)
+            if (within := ours(world, frame, finding, "corpus")[1]).value is not None:
+                covered[finding, "corpus"].append(within.low <= solved(frame, finding) <= within.high)
             # The peers know nothing of clusters, so their widths would be wrong ones.
             if trial < PEER_TRIALS and "cluster" not in frame:
-                for peer, width in peers(world, frame, finding, np.random.default_rng([seed, trial])):
-                    seen[finding, peer].append(width)
+                widths[finding, "ours"].append(corrected.high - corrected.low)
+                for peer, low, high in peers(world, frame, finding, np.random.default_rng([seed, trial])):
+                    covered[finding, peer].append(low <= truth <= high)
+                    widths[finding, peer].append(high - low)
     for finding in truths:
-        rates = [seen[finding, name] for name in ("naive", "process", "corpus", "refused")]
-        width = np.median(seen[finding, "width"])
-        others = [seen[finding, peer] for peer in ("humans", "ppi", "glide")]
+        rates = [covered[finding, name] for name in ("naive", "process", "corpus", "ppi")]
+        others = [widths[finding, peer] for peer in ("humans", "ppi", "glide")]
         print_row(
             world.name,
             finding,
-            *(f"{100 * np.mean(rate):.1f}" for rate in rates),
-            *(f"{width / np.median(other):.2f}" if other else "–" for other in others),
+            *(f"{100 * np.mean(rate):.1f}" if rate else "–" for rate in rates),
+            f"{100 * (1 - len(covered[finding, 'process']) / trials):.1f}",
+            *(
+                f"{np.median(widths[finding, 'ours']) / np.median(other):.2f}" if other else "–"
+                for other in others
+            ),
         )
 
 
@@ -191,15 +193,24 @@ def speed(items: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="holds politeness-gpt4o, cebab-reviews and the rest")
-    parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--findings", nargs="+", choices=FINDINGS, default=list(FINDINGS))
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2029)
     parser.add_argument("--only", default=[""], nargs="+", help="the start of a corpus's name, or 'speed'")
     options = parser.parse_args()
     worlds = [*simulated_worlds(), *(real_worlds(options.data) if options.data else ())]
     chosen = [world for world in worlds if world.name.startswith(tuple(options.only))]
     print_head(
-        "Corpus", "Finding", "Labels alone", "Process", "This corpus", "Refused", "Humans", "PPI++", "GLIDE"
+        "Corpus",
+        "Finding",
+        "Labels alone",
+        "Process",
+        "This corpus",
+        "PPI++",
+        "Refused",
+        "÷ humans",
+        "÷ PPI++",
+        "÷ GLIDE",
     )
     for world in chosen:
         study(world, options.findings, options.trials, options.seed)

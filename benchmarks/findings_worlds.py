@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import expit, logit, ndtr
 
 ITEMS = 8_000
+PROCESS_ITEMS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,23 @@ def simulated(
     skill: float = 2.85,
     effect: float = 0.4,
     lean: float = 0.7,
+    fade: float = 0.0,
     clusters: int = 0,
 ) -> pd.DataFrame:
-    """The machine sees each answer through noise. It leans towards the code in group 0, and away in 1."""
+    """The machine sees each answer through noise. It leans towards the code in group 0, and away in 1.
+
+    With `fade`, it misses the code more in later waves, and where x or the outcome is high.
+    """
     cluster = rng.integers(clusters, size=items) if clusters else np.arange(items)
     group, wave, x = cluster % 2, rng.integers(1, 7, items), rng.normal(size=items)
     own = rng.normal(size=cluster.max() + 1)[cluster] * (0.7 if clusters else 0)
     truth = rng.random(items) < expit(logit(share) + effect * (group - 0.5 + x + (wave - 3.5) / 4) + own)
     seen = skill * (truth - 0.5) + rng.normal(size=items)
     evidence = seen - lean * (group - 0.5) + own / 2 + (logit(share) / 3 if skill else -0.5)
+    noise = rng.normal(size=items)
+    evidence -= fade * truth * ((wave - 3.5) / 1.7 + x + noise)
     frame = pd.DataFrame({"truth": truth * 1.0, "label": (evidence > 0) * 1.0, "group": group, "x": x})
-    frame = frame.assign(wave=wave, outcome=0.5 * truth + 0.3 * x + own + rng.normal(size=items))
+    frame = frame.assign(wave=wave, outcome=0.5 * truth + 0.3 * x + own + noise)
     frame["confidence"] = ndtr(np.abs(evidence)).round(2)
     return frame.assign(cluster=cluster) if clusters else frame
 
@@ -63,6 +70,10 @@ def scores(rng: np.random.Generator, items: int = ITEMS) -> pd.DataFrame:
     return frame.assign(truth=truth, label=label, outcome=truth / 50 + rng.normal(size=items))
 
 
+def _skewed(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(x=np.exp(frame.x), outcome=np.exp(0.7 * frame.outcome))
+
+
 def simulated_worlds() -> Iterator[World]:
     def world(
         name: str, stratified: bool = False, confidence: bool = False, noise: int = 0, **shape: float
@@ -71,7 +82,7 @@ def simulated_worlds() -> Iterator[World]:
         return World(
             name,
             lambda rng: simulated(rng, **shape),
-            lambda: simulated(np.random.default_rng(0), 1_000_000, **many),
+            lambda: simulated(np.random.default_rng(0), PROCESS_ITEMS, **many),
             stratified=stratified,
             confidence=confidence,
             noise=noise,
@@ -84,8 +95,15 @@ def simulated_worlds() -> Iterator[World]:
     yield world("Useless labels, strong effects", confidence=True, skill=0, effect=1.2)
     yield world("A 2.5% code", share=0.023, skill=3.5)
     yield world("A 2.5% code, stratified", stratified=True, share=0.023, skill=3.5)
+    yield world("A 2.5% code, missed at one end", stratified=True, share=0.023, skill=4.5, fade=1)
+    yield world("Kappa 0.95, missed at one end", skill=7, fade=1)
+    yield World(
+        "Kappa 0.8, skewed columns",
+        lambda rng: _skewed(simulated(rng)),
+        lambda: _skewed(simulated(np.random.default_rng(0), PROCESS_ITEMS)),
+    )
     yield world("30 clusters", clusters=30)
-    yield World("A number", scores, lambda: scores(np.random.default_rng(0), 1_000_000), number=True)
+    yield World("A number", scores, lambda: scores(np.random.default_rng(0), PROCESS_ITEMS), number=True)
 
 
 def real_worlds(data: Path) -> Iterator[World]:

@@ -17,10 +17,13 @@ commands = typer.Typer()
 Sample = Annotated[str | None, typer.Argument(help="Without it, the finding spans every sample.")]
 
 
-class Finding:
-    code: Annotated[str | None, o.option("ID", "A code or a net.")]
+class Source:
     question: Annotated[str | None, o.option("ID", "If the project has several.")]
     run: Annotated[str | None, o.option("ID", "Whose labels to correct. By default each sample's own.")]
+
+
+class Finding:
+    code: Annotated[str | None, o.option("ID", "A code or a net.")]
     weights: Annotated[str | None, o.column("The respondents' survey weights.")]
     target: Annotated[
         Literal["process", "corpus"] | None,
@@ -28,14 +31,28 @@ class Finding:
     ]
 
 
+class Groups:
+    by: Annotated[str | None, o.column("Its values, ranges or dates make the groups.")]
+    against: Annotated[str | None, o.option("VALUE", "The group that the others are compared with.")]
+
+
+class Terms:
+    predictors: Annotated[list[str] | None, o.column("Repeat it for several.", "--predictor")]
+    outcome: Annotated[
+        str | None, o.column("With it the code is a predictor; without it, the outcome.")
+    ]
+    categorical: Annotated[
+        list[str] | None, o.column("A predictor whose numbers only name categories.")
+    ]
+    model: Annotated[Literal["linear", "logistic"] | None, typer.Option(help="By default linear.")]
+
+
 @commands.command()
-@o.remote(Finding)
+@o.remote(Groups, Finding, Source)
 def shares(
     context: typer.Context,
     project: o.ProjectId,
     sample: Sample = None,
-    by: Annotated[str | None, o.column("Its values, ranges or dates make the groups.")] = None,
-    against: Annotated[str | None, o.option("VALUE", "The group that the others are compared with.")] = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Show each code's corrected share, overall and by group."""
@@ -45,24 +62,16 @@ def shares(
 
 
 @commands.command()
-@o.remote(Finding)
+@o.remote(Terms, Finding, Source)
 def regress(
     context: typer.Context,
     project: o.ProjectId,
     sample: Sample = None,
-    predictors: Annotated[list[str] | None, o.column("Repeat it for several.", "--predictor")] = None,
-    outcome: Annotated[
-        str | None, o.column("With it the code is a predictor; without it, the outcome.")
-    ] = None,
-    categorical: Annotated[
-        list[str] | None, o.column("A predictor whose numbers only name categories.")
-    ] = None,
-    model: Annotated[Literal["linear", "logistic"] | None, typer.Option(help="By default linear.")] = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Fit a regression, corrected and on the labels alone."""
     with connected(context) as client:
-        found = _source(client, project, sample).regress(predictors or [], **fields(context, "predictors"))
+        found = _source(client, project, sample).regress(**{"predictors": []} | fields(context))
     show(found, as_json)
 
 

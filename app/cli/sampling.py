@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from app.cli.findings import Finding, Groups, Terms
 from app.cli import options as o
 from app.cli.connection import connected, fields
 from app.cli.terminal import print_json, say, show
@@ -81,7 +82,7 @@ def invite(
 
 
 @commands.command()
-@o.remote(Design)
+@o.remote(Design, Finding, Groups, Terms)
 def plan(
     context: typer.Context,
     project: o.ProjectId,
@@ -92,22 +93,22 @@ def plan(
         Literal["headline", "gap", "finding"] | None,
         typer.Option(help="The figure that --half-width is for."),
     ] = None,
-    code: Annotated[str | None, o.option("ID", "For a finding: the code whose share is wanted.")] = None,
-    by: Annotated[str | None, o.column("For a finding: the groups that it compares.")] = None,
     kappa: Annotated[
         float | None, o.option("X", "The expected machine-human agreement. By default 0.75.")
     ] = None,
     human_kappa: Annotated[float | None, o.option("X", "The same between two humans.")] = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Show what a draw would take, and how precise it would be."""
-    design = _design(context, "code", "by")
-    if code or by or figure == "finding":
-        design |= {
-            "finding": {"code": code, "by": by, "half_width": half_width},
-            "figure": None,
-            "half_width": None,
-        }
+    """Show what a draw would take, and how precise it would be.
+
+    The options of `shares` or `regress` plan for that finding: for the code if it is a predictor, and
+    otherwise for the first predictor.
+    """
+    design = _design(context)
+    names = (name for group in (Finding, Groups, Terms) for name in group.__annotations__)
+    asked = {name: design.pop(name) for name in names if name in design}
+    if asked or figure == "finding":
+        design |= {"finding": asked | {"half_width": half_width}, "figure": None, "half_width": None}
     with connected(context) as client:
         planned = client.project(project).plan(**design)
     show(planned, as_json)

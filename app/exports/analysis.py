@@ -20,6 +20,7 @@ from app.samples.service import get_sample, list_samples
 from blindpair.errors import Conflict, TooLarge
 from blindpair.files.fields import Chunk, Field, Part, Value
 from blindpair.findings.correction import corrector
+from blindpair.findings.groups import WholeTable
 from blindpair.findings.wording import why_uncorrected
 from blindpair.kinds import kind_of
 from blindpair.schemas.exports import AnalysisQuery
@@ -90,10 +91,10 @@ def _columns(basis: Basis, modelled: Sequence[str], only: bool) -> _Columns:
 
     numbers = np.full((basis.project.item_count, 1 + len(names)), np.nan)
     numbers[:, 0] = _probability(basis)
-    correct = corrector(corpus)
+    correct, whole = corrector(corpus), WholeTable(corpus).everyone
     for at, name in enumerate(progress.track(names, "Correcting", len(names)), 1):
         if not reason and name not in corpus.withheld:
-            numbers[basis.numbers, at] = correct(name).values.round(10)
+            numbers[basis.numbers, at] = whole.without_voids(correct(name)).values.round(10)
     fields = [
         *(Field(f"{prefix}_{side}", numeric=is_number, key=True) for side in ("machine", "human")),
         Field(f"{prefix}_stratum"),

@@ -1,6 +1,5 @@
 """What a finding rests on in a project: one sample, or all that can be used together."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,13 +8,15 @@ from typing import Any
 import numpy as np
 from sqlalchemy.orm import Session
 
-from app.findings.columns import signal_columns, whole_columns
 from app.findings.labels import LabelsInUse, RunReader
 from app.findings.phases import Drawn, as_ratings
+from app.findings.signals import signal_columns
 from app.models import Project, Run, Sample
 from app.projects.codeframes import pick_question, questions_of
 from app.projects.service import check_columns
+from app.review.opening import items_due
 from app.runs.service import get_run, list_runs
+from app.samples.columns import whole_columns
 from app.samples.labels import NO_LABEL
 from app.samples.record import load_record
 from app.samples.scoring import Scoring, load_scoring
@@ -99,7 +100,7 @@ class Basis:
             ],
             codes=list(question.order),
             several=kind.several,
-            nets=self._nets,
+            nets=question.nets,
             labels={code.id: code.label for code in question.codes} or {MEAN: question.id},
             withheld=dict(self._withheld()),
             bounds=(0, 1) if kind.has_codes else question.bounds,
@@ -107,6 +108,7 @@ class Basis:
             weights=columns[subject.weights] if subject.weights else None,
             cluster=columns[cluster] if cluster else None,
             target=subject.target,
+            awaits_any=lambda items: not items_due(tx, project).isdisjoint(self.numbers[items].tolist()),
         )
 
     def described(self, notes: Sequence[str]) -> dict[str, Any]:
@@ -120,16 +122,8 @@ class Basis:
             "notes": [*self.notes, *self._notes(runs), *notes],
         } | ({"population": self.samples[0].population} if self.drawn[0].only_sampled else {})
 
-    @cached_property
-    def _nets(self) -> dict[str, list[str]]:
-        nets = defaultdict(list)
-        for code in self.question.codes:
-            if code.parent:
-                nets[code.parent].append(code.id)
-        return dict(nets)
-
     def _withheld(self) -> Iterator[tuple[str, str]]:
-        names = {**self._nets, **{code: [code] for code in self.question.order}} or {MEAN: []}
+        names = {**self.question.nets, **{code: [code] for code in self.question.order}} or {MEAN: []}
         for each in self.drawn:
             offered = set(each.scoring.human_mapping.values())
             for name, codes in names.items():

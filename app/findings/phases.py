@@ -30,7 +30,7 @@ _MOST_RUNS = 3
 def as_ratings(question: Question, values: Sequence[Value], index: Ints) -> Ratings:
     """`index` gives each rating's place among the values, or is −1."""
     if not kind_of(question).has_codes:
-        numbers = [np.nan if value is INVALID else value for value in values]
+        numbers = [np.nan if value in (INVALID, NOT_AN_ANSWER) else value for value in values]
         return np.array([*numbers, np.nan], np.float64)[index]
     sets = [
         frozenset([v]) if isinstance(v, str) else v if isinstance(v, frozenset) else frozenset()
@@ -99,16 +99,15 @@ class Drawn:
         position = [answer.item for answer in study.answers]
         values = [answer.value for answer in study.answers]
         weight = CodedSample.of(replace(study, machine=None)).answer_weights().answer
-        if kind_of(self.scoring.question).has_codes:
-            _, voids = record.unanswerable(self.scoring.question.id, record.current)
-            # The answers' weights leave room in each stratum for what is not an answer.
-            stratum, sizes = np.array(record.stratum), np.array([each.population for each in study.strata])
-            room = divide(
-                sizes - sum_by(stratum[position], weight, len(sizes)),
-                np.bincount(stratum[voids], minlength=len(sizes)),
-            )
-            position, values = [*position, *voids], [*values, *[NOT_AN_ANSWER] * len(voids)]
-            weight = np.append(weight, room[stratum[voids]])
+        _, voids = record.unanswerable(self.scoring.question.id, record.current)
+        # The answers' weights leave room in each stratum for what is not an answer.
+        stratum, sizes = np.array(record.stratum), np.array([each.population for each in study.strata])
+        room = divide(
+            sizes - sum_by(stratum[position], weight, len(sizes)),
+            np.bincount(stratum[voids], minlength=len(sizes)),
+        )
+        position, values = [*position, *voids], [*values, *[NOT_AN_ANSWER] * len(voids)]
+        weight = np.append(weight, room[stratum[voids]])
         item = np.array(record.items)[position]
         kept = np.flatnonzero(self._kept[item] & (weight > 0))
         return np.searchsorted(self.numbers, item[kept]), [values[at] for at in kept.tolist()], weight[kept]

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
@@ -16,22 +15,19 @@ from app.samples.population import matching, whole_column
 from app.samples.record import load_record
 from app.samples.scoring import load_scoring
 from app.samples.unseen import sharing_a_question
-from blindpair import limits
 from blindpair.errors import Conflict, Invalid
-from blindpair.findings.precision import half_width
+from blindpair.findings.precision import WidthAt
 from blindpair.sampling.drift import Reading
 from blindpair.sampling.forecast import Assumptions
-from blindpair.sampling.frame import Frame, Request, as_numbers, codes_in
+from blindpair.sampling.frame import Frame, Request
 from blindpair.sampling.looks import FEWEST_TO_PASS
 from blindpair.sampling.planning import SMALLEST_WAVE, USUAL_SIZE, Aim, PlannedFigure, Planner
 from blindpair.schemas.plans import PlanIn, PlanOut, Subset, Subsets
 from blindpair.schemas.samples import Design
-from blindpair.stats.arrays import Floats, Ints
-from blindpair.wording import counted, quoted
 
 USUAL_DOUBLE_CODED = 120
 _MOST_SUBSETS = 500
-_TOO_FEW = "A group would get too few answers for the finding. Draw more, or draw enough from each group."
+_TOO_FEW = "A group or the code would get too few answers for the finding. Draw more, or enough from each."
 
 
 def request_for(candidates: Candidates, design: Design, baseline: Reading | None) -> Request:
@@ -42,14 +38,15 @@ def request_for(candidates: Candidates, design: Design, baseline: Reading | None
     return _planner(candidates.frame, request, design, baseline, Assumptions()).for_goal(request)
 
 
-def plan(candidates: Candidates, wanted: PlanIn, baseline: Reading | None, groups: Ints | None) -> PlanOut:
-    """The last two are what `find_baseline` and `finding_groups` gave."""
+def plan(
+    candidates: Candidates, wanted: PlanIn, baseline: Reading | None, width_at: WidthAt | None
+) -> PlanOut:
+    """The last two are what `find_baseline` and `finding_width` gave."""
     frame, request = candidates.frame, _as_asked(candidates.frame, wanted)
     figure: PlannedFigure = wanted.figure or ("gap" if wanted.goal == "human_level" else "headline")
     figure = "benchmark" if frame.label is None else figure
     assumed = Assumptions(kappa=wanted.kappa, human_kappa=wanted.human_kappa)
     planner = _planner(frame, request, wanted, baseline, assumed)
-    width_at = _finding_width(frame, wanted, groups)
     precision = wanted.finding and wanted.finding.half_width
     if width_at and precision:
         request = planner.for_finding(request, precision, width_at)
@@ -128,37 +125,3 @@ def subsets(tx: Session, project: Project, column: str) -> Subsets:
     cells = compress(whole_column(tx, project, column, "column"), matching(tx, project, {}))
     found = [Subset(value=value, items=items) for value, items in Counter(cells).items() if value]
     return Subsets(subsets=found[-_MOST_SUBSETS:], unlisted=len(found[:-_MOST_SUBSETS]))
-
-
-def finding_groups(tx: Session, project: Project, candidates: Candidates, wanted: PlanIn) -> Ints | None:
-    """For each candidate, its group in the column that a finding compares, numbered from the largest."""
-    if not (column := wanted.finding and wanted.finding.by):
-        return None
-    every = whole_column(tx, project, column, "finding")
-    cells = np.array([every[number] or "" for number in candidates.numbers.tolist()], dtype=object)
-    names, group, sizes = np.unique(cells, return_inverse=True, return_counts=True)
-    if not 1 < len(names) <= limits.STRATIFYING_VALUES:
-        raise Invalid(
-            f"The column {quoted([column])} has {counted(len(names), 'value')} here. Choose one with 2 to "
-            f"{limits.STRATIFYING_VALUES} groups to compare.",
-            field="finding",
-        )
-    return np.argsort(np.argsort(-sizes, kind="stable"))[group]
-
-
-def _finding_width(frame: Frame, wanted: PlanIn, groups: Ints | None) -> Callable[[Floats], float] | None:
-    if wanted.finding is None:
-        return None
-    if frame.label is None:
-        raise Invalid("A finding corrects a run's labels. Name the run.", field="run")
-    code = wanted.finding.code
-    if frame.codes and code not in frame.codes:
-        raise Invalid(f"Name the code whose share is wanted: one of {quoted(frame.codes)}.", field="finding")
-    values = (
-        np.array([code in codes_in(each) for each in frame.values], float)
-        if frame.codes
-        else as_numbers(frame.values)
-    )
-    label = values[frame.label]
-    label[np.isnan(label)] = np.nanmean(label)
-    return lambda rates: half_width(label, groups, rates, wanted.kappa, number=not frame.codes)

@@ -7,6 +7,7 @@ from app.api.routing import PROJECT, Call, Context, Cursor, Limit, PathId, Query
 from app.audit import service as audit
 from app.samples import drawing, planning, progress, service, topping_up
 from app.samples.candidates import find_candidates
+from app.samples.finding_plan import finding_width
 from app.samples.record import load_record
 from blindpair.schemas.fields import Name, Note
 from blindpair.schemas.plans import PlanIn, PlanOut, Subsets
@@ -27,8 +28,8 @@ def plan_sample(body: PlanIn, call: Call) -> PlanOut:
     with call.read() as (tx, project):
         candidates = find_candidates(tx, project, body)
         baseline = planning.find_baseline(tx, project, candidates, body)
-        groups = planning.finding_groups(tx, project, candidates, body)
-    return planning.plan(candidates, body, baseline, groups)
+        width_at = finding_width(tx, project, candidates, body)
+    return planning.plan(candidates, body, baseline, width_at)
 
 
 @leads.get("/subsets", summary="List a column's values, for drawing from some of the items")

@@ -1,7 +1,7 @@
 """What a finding rests on: every item's label, and the samples of them that people answered."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,6 +71,7 @@ class Phase:
     item: Ints
     """For each answer, the member that it is about."""
     answers: Ratings
+    """A number is NaN where coders found the item to be no answer at all."""
     weight: Floats
     """For each answer, how many members it stands for."""
     probability: Floats
@@ -79,6 +80,13 @@ class Phase:
     """Runs that cannot have been tuned to these answers, with the sample's own first."""
     signals: Sequence[Column] = ()
     """Whatever else predicts an answer. These are for the whole corpus."""
+
+    @classmethod
+    def census(cls, answers: Ratings, size: int) -> "Phase":
+        every = np.arange(size)
+        return cls(
+            members=every, item=every, answers=answers, weight=np.ones(size), probability=np.ones(size)
+        )
 
     @cached_property
     def coded(self) -> Ints:
@@ -97,9 +105,16 @@ class Phase:
         return bool(abs(share @ blank[self.coded] - blank.mean()) <= 0.05 + 2 * np.sqrt(share @ share))
 
     def mean_answers(self, codes: Sequence[str]) -> Floats:
-        """For each coded item."""
+        """For each coded item. A void one has the mean of the others."""
         totals = sum_by(self._place, self.weight * measure(self.answers, codes), len(self.coded))
-        return divide(totals, self.expansion)
+        totals[self.void] = 0
+        mean = divide(totals.sum(), self.expansion @ ~self.void)
+        return np.where(self.void, mean, divide(totals, self.expansion))
+
+    @cached_property
+    def void(self) -> Mask:
+        """For each coded item, whether it can have no number. A mean is about the other kind of item."""
+        return sum_by(self._place, ~given(self.answers), len(self.coded)) > 0
 
     @cached_property
     def _place(self) -> Ints:
@@ -128,6 +143,8 @@ class Corpus:
     weights: Column | None = None
     cluster: Column | None = None
     target: Target = "process"
+    awaits_any: Callable[[Ints], bool] = lambda _: False
+    """Whether a blind answer is still due on one of these items."""
 
     @property
     def is_number(self) -> bool:
@@ -153,6 +170,11 @@ class Corpus:
             raise Invalid(f"{wrong}. Name one of {quoted(names)}.", field="code")
         return found[0]
 
+    def would_betray(self, hidden: Mask) -> bool:
+        """Whether the total, less a figure for the other items, would show labels that must stay unseen."""
+        items = np.flatnonzero(hidden)
+        return 0 < len(items) < FEWEST_ITEMS and self.awaits_any(items)
+
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(self.outcomes)
@@ -175,6 +197,8 @@ class Corpus:
     @cached_property
     def says(self) -> list[Floats]:
         """For each phase and member, that phase's say. Where samples overlap, the denser one has more."""
+        if len(self.phases) == 1:
+            return [np.ones(self.size)]
         densities = [max(len(phase.coded), 1e-9) / len(phase.members) for phase in self.phases]
         total = np.zeros(self.size)
         for phase, density in zip(self.phases, densities, strict=True):
@@ -188,8 +212,13 @@ class Corpus:
 
     @cached_property
     def answered(self) -> Ints:
-        """The same, each once."""
-        return np.unique(self.coded)
+        """The same, each once, and none that is void."""
+        return np.unique(self.coded[~self.void])
+
+    @cached_property
+    def void(self) -> Mask:
+        """For each of `coded`."""
+        return np.concatenate([phase.void for phase in self.phases])
 
     @cached_property
     def expansion(self) -> Floats:

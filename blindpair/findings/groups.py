@@ -1,6 +1,6 @@
 """The groups of a finding, and which of them can be given a figure."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -22,8 +22,8 @@ from blindpair.wording import quoted
 _MOST_GROUPS = 200
 
 
-def by_group(corpus: Corpus, by: Column, figures: int) -> "GroupTable":
-    groups = by.groups(len(corpus.answered))
+def by_group(corpus: Corpus, by: Column, figures: int, answers: int) -> "GroupTable":
+    groups = by.groups(answers)
     sizes = np.bincount(groups.of_item, minlength=len(groups.names))
     if sizes.max() < FEWEST_ITEMS <= corpus.size:
         raise Invalid(
@@ -77,7 +77,7 @@ class GroupTable:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.groups.of_item)
+        return np.bincount(self.groups.of_item) if self.everyone.count > 1 else np.array([self.corpus.size])
 
     @cached_property
     def answers(self) -> Ints:
@@ -92,13 +92,28 @@ class GroupTable:
     def no_naive(self) -> list[str | None]:
         """For each group, why it has no uncorrected figure."""
         sizes = self.labelled.effective_items[: len(self.groups.names)].round(6)
-        return [None if n >= FEWEST_ITEMS else wording.TOO_SMALL if n else wording.NO_LABELS for n in sizes]
+        reasons = [
+            None if n >= FEWEST_ITEMS else wording.TOO_SMALL if n else wording.NO_LABELS for n in sizes
+        ]
+        shown = [at for at, reason in enumerate(reasons) if not reason]
+        hidden = np.isin(np.arange(self.everyone.count), shown, invert=True)
+        if (
+            shown
+            and hidden.any()
+            and self.corpus.would_betray(hidden[self.groups.of_item] & (self.labelled.weight > 0))
+        ):
+            reasons[min(shown, key=self.sizes.__getitem__)] = wording.BESIDE_SMALL
+        return reasons
 
     @cached_property
     def no_corrected(self) -> list[str | None]:
         def why(at: int) -> str | None:
             if self.everyone.effective_items[at].round(6) < FEWEST_ITEMS:
                 return wording.TOO_SMALL
+            if self.no_naive[at] == wording.BESIDE_SMALL:
+                return wording.BESIDE_SMALL
+            if self.everyone.filled_in[at] < wording.LEAST_FILLED_IN:
+                return wording.MOSTLY_VOID
             few = wording.FEW_CLUSTERS if self.everyone.clusters[at] < wording.FEWEST_CLUSTERS else None
             return wording.why_uncorrected(int(self.answers[at]), self.left_out[at]) or few
 
@@ -110,10 +125,20 @@ class GroupTable:
         naive = self.labelled.of_labels(np.nan_to_num(labels) if corpus.is_number else labels)
         return GroupFigures(naive, self.everyone.of_correction(correction), corpus.withheld.get(name))
 
+    def base(self, against: str | None, reasons: Sequence[str | None]) -> int:
+        """The group that the others are compared with: by default the first that has a figure."""
+        names = self.groups.names
+        if against is None:
+            return next((at for at, name in enumerate(names) if name is not None and not reasons[at]), 0)
+        if against not in names:
+            known = quoted(name for name in names if name is not None)
+            raise Invalid(f"{quoted([against])} is not a group. Name one of {known}.", field="against")
+        return names.index(against)
+
     def is_represented(self, at: int) -> bool:
         """Whether the sample stands for a group, however few of the answers fell in it."""
-        reached = self.left_out[at] <= MOST_LEFT_OUT
-        return reached and self.no_corrected[at] not in (wording.TOO_SMALL, wording.FEW_CLUSTERS)
+        barred = wording.TOO_SMALL, wording.BESIDE_SMALL, wording.MOSTLY_VOID, wording.FEW_CLUSTERS
+        return self.left_out[at] <= MOST_LEFT_OUT and self.no_corrected[at] not in barred
 
     def shares(self, named: Mapping[str, GroupFigures]) -> list[list[CodeShare]]:
         """For each group, each code's or net's."""
@@ -167,6 +192,8 @@ class WholeTable(GroupTable):
             return [wording.FEW_CLUSTERS]
         if self.corpus.weights and self.everyone.effective_items[0] < FEWEST_ITEMS:
             return [wording.TOO_SMALL]
+        if self.everyone.filled_in[0] < wording.LEAST_FILLED_IN:
+            return [wording.MOSTLY_VOID]
         bounded = np.isfinite(self.corpus.bounds).all()
         if self.answers[0] and not self.corpus.is_number:
             return [None]

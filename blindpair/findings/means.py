@@ -48,10 +48,13 @@ class Grouping:
     def total(self, amounts: Floats) -> Floats:
         return sum_by(self.group, amounts, self.count) if self.count > 1 else np.array([amounts.sum()])
 
+    def _of_item(self, of_group: Floats) -> Floats:
+        return of_group[self.group] if self.count > 1 else of_group
+
     @cached_property
     def share(self) -> Floats:
         """Each item's part of its group."""
-        return divide(self.weight, self.total(self.weight)[self.group])
+        return self.weight * self._of_item(divide(1.0, self.total(self.weight)))
 
     @cached_property
     def effective_items(self) -> Floats:
@@ -64,28 +67,39 @@ class Grouping:
             return self.effective_items
         return divide(1.0, sum_by(self._cells.group, self._cells.leverage**2, self.count))
 
+    @cached_property
+    def filled_in(self) -> Floats:
+        """For each group, the share of its items that are not void."""
+        return 1 - self._coded_total(self._stands_for * self.corpus.void)
+
     def of_labels(self, values: Floats) -> Means:
         """As if the values were true."""
         value = self.total(self.share * values)
         if self.corpus.target == "corpus":
             return Means(Figures(value, Spread(np.zeros(self.count))))
-        return self._about_the_process(values, value)
+        return self._about_the_process(self.share, values, value)
+
+    def without_voids(self, correction: Correction) -> Correction:
+        """Each void item's answer becomes its group's corrected mean, and so has no say in that."""
+        void, answer = self.corpus.void, correction.answer
+        if not void.any():
+            return correction
+        rest = self.total(self.share * correction.values) - self._coded_total(
+            self._stands_for * void * answer
+        )
+        mean = divide(rest, self.filled_in)[self.group[self.corpus.coded]]
+        return replace(correction, answer=np.where(void, mean, answer))
 
     def of_correction(self, correction: Correction) -> Means:
-        corpus, value = self.corpus, self.total(self.share * correction.values)
-        group, weight = self.group[corpus.coded], self.share[corpus.coded] * corpus.expansion
-
-        def total(amounts: Floats) -> Floats:
-            return sum_by(group, amounts, self.count)
-
-        human_mean = divide(total(weight * correction.answer), total(weight))
-        unit_variance = divide(total(weight * (correction.answer - human_mean[group]) ** 2), total(weight))
-        pull = self.share[corpus.coded] * corpus.pull
+        corpus, correction, total = self.corpus, self.without_voids(correction), self._coded_total
+        value = self.total(self.share * correction.values)
+        share = divide(self.share, self.filled_in[self.group]) if corpus.void.any() else self.share
+        pull = share[corpus.coded] * corpus.pull
         if corpus.target == "corpus":
             errors = pull * (correction.answer - correction.predicted)
             means = Means(Figures(value, Spread.of(errors, total)))
         else:
-            means = self._about_the_process(correction.values, value)
+            means = self._about_the_process(share, correction.values, value)
         # The items that matter most to the variance are those whose unseen errors would.
         steps = (np.abs(pull * (surprise - correction.predicted)) for surprise in correction.surprises)
         fall, rise = (divide(total(step**3), total(step**2)) for step in steps)
@@ -93,10 +107,24 @@ class Grouping:
         if corpus.is_number:
             freedom = np.minimum(freedom, divide(total(pull**2) ** 2, total(pull**4), MANY) - 1)
         spread = replace(means.figures.spread, fall=fall, rise=rise, freedom=freedom)
-        return Means(Figures(value, spread, divide(unit_variance, self.effective_items)), means.covariance)
+        return Means(Figures(value, spread, self._census_variance(correction.answer)), means.covariance)
 
-    def _about_the_process(self, values: Floats, value: Floats) -> Means:
-        influence = self.share * (values - (value[self.group] if self.count > 1 else value))
+    def _census_variance(self, answer: Floats) -> Floats:
+        total, weight = self._coded_total, self._stands_for * ~self.corpus.void
+        mean = divide(total(weight * answer), total(weight))[self.group[self.corpus.coded]]
+        variance = divide(total(weight * (answer - mean) ** 2), total(weight))
+        return divide(variance, self.effective_items * self.filled_in)
+
+    def _coded_total(self, amounts: Floats) -> Floats:
+        return sum_by(self.group[self.corpus.coded], amounts, self.count)
+
+    @cached_property
+    def _stands_for(self) -> Floats:
+        """For each of the corpus's `coded`, a part of its group."""
+        return self.share[self.corpus.coded] * self.corpus.expansion
+
+    def _about_the_process(self, share: Floats, values: Floats, value: Floats) -> Means:
+        influence = share * (values - self._of_item(value))
         if self.corpus.unit is None:
             return Means(Figures(value, Spread.of(influence, self.total)))
         cells = self._cells

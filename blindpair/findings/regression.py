@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from blindpair.errors import Invalid
 from blindpair.findings import wording
 from blindpair.findings.columns import Column
 from blindpair.findings.corpus import Corpus, measure
@@ -26,10 +25,6 @@ def find_regression(
 ) -> Regression:
     """`term` names the code as a predictor, where the code itself is only a 1."""
     name = corpus.pick(code)
-    if model == "logistic" and outcome is None and not 0 <= corpus.bounds[0] <= corpus.bounds[1] <= 1:
-        raise Invalid(
-            "A logistic model's outcome is a code, not a number. Use a linear model.", field="model"
-        )
     terms, label = read_terms(corpus, columns, categorical, outcome, model), corpus.label(name)
     own = (
         Predictor(label, f"With each unit of {label}")
@@ -41,7 +36,14 @@ def find_regression(
         corrector(corpus)(name), terms, model, [each.name for each in listed if not each.reason]
     )
     naive, start = equations.naive(measure(corpus.machine, corpus.codes_of(name)))
-    fitted = zip(naive, equations.corrected(corpus.withheld.get(name), start), strict=True)
+    corrected = equations.corrected(corpus.withheld.get(name), start)
+    if corpus.would_betray(~terms.usable):
+        # With the slopes, the intercept gives the mean of the items that the model kept.
+        naive[0], corrected[0] = (
+            Estimate.undefined(wording.BESIDE_SMALL),
+            Corrected.undefined(wording.BESIDE_SMALL),
+        )
+    fitted = zip(naive, corrected, strict=True)
 
     modelled = outcome.name if outcome else label
     in_points = model == "linear" and not outcome and not corpus.is_number

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from blindpair.errors import Invalid
 from blindpair.findings import wording
 from blindpair.findings.columns import Column
 from blindpair.findings.corpus import NOT_AN_ANSWER, Corpus
@@ -29,7 +28,7 @@ def find_shares(
         chosen = corpus.pick(code)
         codes, nets = ([chosen], []) if chosen in codes else ([], [chosen])
     whole = WholeTable(corpus)
-    table = by_group(corpus, by, len(codes) + len(nets)) if by else None
+    table = by_group(corpus, by, len(codes) + len(nets), len(corpus.answered)) if by else None
 
     correct = corrector(corpus)
     overall: dict[str, GroupFigures] = {}
@@ -77,11 +76,7 @@ class _Comparisons:
         self._table, self._by = table, by
         names = table.groups.names
         named = [at for at, name in enumerate(names) if name is not None]
-        if against is not None and against not in names:
-            known = quoted(name for name in names if name is not None)
-            raise Invalid(f"{quoted([against])} is not a group. Name one of {known}.", field="against")
-        usable = (at for at in named if not table.no_corrected[at])
-        self._base = names.index(against) if against is not None else next(usable, 0)
+        self._base = table.base(against, table.no_corrected)
         self._others = [at for at in named if at != self._base and table.no_naive[at] != wording.TOO_SMALL]
         # A group with few answers still bears on a line through many, as long as some stand for it.
         self._points = [at for at in named if table.is_represented(at)]

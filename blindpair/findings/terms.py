@@ -29,6 +29,7 @@ class Predictor(NamedTuple):
     values: Floats | None = None
     """For each item. None where the term cannot be estimated."""
     reason: str | None = None
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ def read_terms(
     outcome: Column | None,
     model: Model,
 ) -> Terms:
+    if model == "logistic" and outcome is None and not 0 <= corpus.bounds[0] <= corpus.bounds[1] <= 1:
+        raise Invalid(
+            "A logistic model's outcome is a code, not a number. Use a linear model.", field="model"
+        )
     names = [column.name for column in columns]
     if len(set(names)) < len(names) or (outcome and outcome.name in names):
         raise Invalid("A column is named twice in the model. Name each once.", field="predictors")
@@ -72,7 +77,9 @@ def read_terms(
             predictors += _levels(column.name, each, base, reasons)
         else:
             unit = "day" if not column.is_numeric else "unit"
-            predictors.append(Predictor(column.name, f"With each {unit} of {column.name}", each))
+            predictors.append(
+                Predictor(column.name, f"With each {unit} of {column.name}", each, None, column.name)
+            )
     if len(predictors) > limits.REGRESSION_TERMS:
         raise _too_many_terms()
     if len(predictors) * corpus.size > _MOST_CELLS:
@@ -134,4 +141,4 @@ def _levels(column: str, groups: Groups, base: int, reasons: list[str | None]) -
         if name is not None and at != base:
             values = None if reason else (groups.of_item == at).astype(np.float64)
             change = f"Where {column} is “{name}” and not “{groups.names[base]}”"
-            yield Predictor(f"{column}={name}", change, values, reason)
+            yield Predictor(f"{column}={name}", change, values, reason, column)

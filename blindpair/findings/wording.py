@@ -1,16 +1,26 @@
 """What a finding says, in sentences that need no statistics, and how it was reached."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from blindpair.findings.corpus import FEWEST_ANSWERS, FEWEST_ITEMS, MOST_LEFT_OUT, Corpus, given
+from blindpair.findings.glm import NoSolution
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.findings import Conclusion, Corrected, show
 from blindpair.wording import counted, quoted
 
 FEWEST_CLUSTERS = 2.5
+LEAST_FILLED_IN = 0.3
 
 NO_LABELS = "There are no machine labels here."
 TOO_SMALL = f"There are fewer than {FEWEST_ITEMS} items here, so a figure could give their labels away."
+BESIDE_SMALL = (
+    "With this figure, the total would give away the labels of a few other items that are still to be coded. "
+    "It will show once they are, or their sample is closed."
+)
+MOSTLY_VOID = "Coders found most of these items to be no answer at all, so the rest are too few for a figure."
 FEW_CLUSTERS = (
     "These items come from too few clusters to say anything about others like them. "
     "Ask about just these items instead."
@@ -21,7 +31,10 @@ FEW_VALUES = (
 )
 
 
-def collinear(terms: list[str]) -> str:
+def unsolved(problem: NoSolution, names: list[str]) -> str:
+    terms = [names[at] for at in problem.terms if at] or names[:1]
+    if not problem.collinear:
+        return separated(terms)
     if len(terms) == 1:
         return f"{quoted(terms)} does not vary among these items (collinearity). Leave it out."
     return f"The terms {quoted(terms)} carry the same information (collinearity). Leave one of them out."
@@ -121,18 +134,24 @@ def _conclusion(naive: Estimate, corrected: Estimate) -> Conclusion:
 
 def common_fields(corpus: Corpus, estimated: str, *notes: str) -> dict[str, Any]:
     """The fields of a `Finding`. `estimated` is the subject of its methods sentence."""
-    labelled = int(given(corpus.machine).sum())
-    partial = (
-        f"Only {labelled:,} of the {corpus.size:,} items have a label, and the uncorrected result is theirs."
-    )
     return {
         "target": corpus.target,
         "population": corpus.size,
         "coded": len(corpus.answered),
         "left_out_share": round(float(corpus.unreached.mean()), 12),
         "method": _method(corpus, estimated),
-        "notes": [partial, *notes] if 0 < labelled < corpus.size else list(notes),
+        "notes": [*_who_counts(corpus), *notes],
     }
+
+
+def _who_counts(corpus: Corpus) -> Iterator[str]:
+    if 0 < (labelled := np.count_nonzero(given(corpus.machine))) < corpus.size:
+        yield (
+            f"Only {labelled:,} of the {corpus.size:,} items have a label, "
+            "and the uncorrected result is theirs."
+        )
+    if void := float(corpus.expansion @ corpus.void / corpus.size):
+        yield f"About {show(void, True)} of the items are not an answer. The correction leaves them out."
 
 
 def _method(corpus: Corpus, estimated: str) -> str:

@@ -1,10 +1,12 @@
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
+from blindpair import limits
 from blindpair.display import Block, Table
-from blindpair.schemas.fields import Body, Name, PlainId, Reply
+from blindpair.schemas.fields import Body, Name, Reply
+from blindpair.schemas.findings import Model, Target
 from blindpair.schemas.samples import NO_VERDICT, Design, Goal, Setting, strata_outline
 from blindpair.wording import counted
 
@@ -16,13 +18,36 @@ _AIMS: dict[Goal, str] = {
 
 
 class PlannedFinding(Body):
-    """A corrected share or mean, or the differences in it between a column's groups."""
+    """The fields are those of the finding itself: of a share, or with `predictors` or `outcome` a regression.
 
-    code: PlainId | None = None
-    """Left out for the mean of a number question."""
+    The figure is the overall share, the widest difference between `by`'s groups, or one term of the model:
+    the code if there is an `outcome`, and otherwise the first predictor.
+    """
+
+    code: Name | None = None
+    """A code or a net. Left out for a number question."""
     by: Name | None = None
+    against: Name | None = None
+    outcome: Name | None = None
+    predictors: list[Name] = Field([], max_length=limits.REGRESSION_TERMS)
+    categorical: list[Name] = Field([], max_length=limits.REGRESSION_TERMS)
+    model: Model = "linear"
+    weights: Name | None = None
+    target: Target = "process"
     half_width: float | None = Field(default=None, gt=0)
     """Find the size at which its 95% interval reaches this far each way: 0.03 is three points of a share."""
+
+    @property
+    def is_regression(self) -> bool:
+        return bool(self.predictors or self.outcome)
+
+    @model_validator(mode="after")
+    def _one_finding(self) -> Self:
+        if self.by and self.is_regression:
+            raise ValueError("give by for groups, or predictors and outcome for a regression, and not both")
+        if self.model != "linear" and not self.is_regression:
+            raise ValueError("a model needs predictors or an outcome")
+        return self
 
 
 class PlanIn(Design):

@@ -81,6 +81,15 @@ class Question(Body):
         return self
 
     @property
+    def nets(self) -> dict[str, list[str]]:
+        """Each net's codes."""
+        found: dict[str, list[str]] = {}
+        for code in self.codes:
+            if code.parent:
+                found.setdefault(code.parent, []).append(code.id)
+        return found
+
+    @property
     def bounds(self) -> tuple[float, float]:
         """The ends of a number question's scale."""
         assert self.minimum is not None

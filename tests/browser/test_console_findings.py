@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.findings.corpora import corpus
@@ -25,6 +27,17 @@ def test_a_lead_sees_a_conclusion_overturned_and_keeps_it_for_the_annex(project,
     press(lead, "Regression")
     lead.get_by_label("Predictors").select_option("age")
     sees(lead, "With each unit of age")
+    lead.get_by_label("What to explain").select_option("age")
+    lead.get_by_label("Other predictors").select_option("region")
+    sees(lead, "age, explained by “price”")
+    follow(lead, "Plan a narrower interval")
+    expect(lead.get_by_label("What to explain")).to_have_value("age")
+    lead.get_by_label("Wanted precision").fill("1.5")
+    sees(lead, "Precision of the finding")
+    sees(lead, re.compile(r"±1\.(4\d|50)"))
+    axe(lead)
+    follow(lead, "Findings")
+    press(lead, "Regression")
     press(lead, "Show The share of “price”, by region")
     expect(lead.get_by_label("Compare by")).to_have_value("region")
     expect(button(lead, "Keep for the annex")).to_have_count(0)

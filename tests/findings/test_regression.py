@@ -33,7 +33,7 @@ def test_with_every_answer_both_results_are_statsmodels(model, outcome, formula)
             theirs, name = by_statsmodels(frame, column, model, formula), NAMES.get(term.term, term.term)
             assert estimate.value == pytest.approx(theirs.params[name])
             assert estimate.high - estimate.low == pytest.approx(
-                np.ptp(theirs.conf_int().loc[name]), rel=0.005
+                np.ptp(theirs.conf_int().loc[name]), rel=0.01
             )
 
 

@@ -273,6 +273,48 @@ def test_a_number_question_has_a_mean_and_a_regression(server):
     assert list(data.score_machine) == list(frame.llm)
 
 
+def test_a_numbers_findings_are_about_the_items_that_are_answers(server):
+    """The machine gives 0 to a text that says nothing, and a fifth of those from the south do."""
+    project = Project(server, {"id": "score", "kind": "number", "minimum": 0, "maximum": 100})
+    frame = survey(1000)
+    junk = frame.region.eq("south") & (np.arange(1000) % 5 == 0)
+    frame = frame.assign(truth=(frame.age + 20).mask(junk), llm=(frame.age + 15).mask(junk, 0)).drop(
+        columns="age"
+    )
+    add(project, frame)
+    project.draw(run="run-1", size=300, double_coded=0)
+    coder = project.coder()
+    while served := coder.next():
+        skip = {"skip": "not_an_answer"} if junk[served["text"]] else {}
+        ok(coder.answer(served, None if skip else frame.truth[served["text"]], **skip))
+    reply = ok(project.get("/samples/s/shares", by="region", target="corpus"))
+    overall, means = reply["codes"][0]["corrected"], frame.groupby("region").truth.mean()
+    assert overall["value"] == pytest.approx(frame.truth.mean(), abs=1)
+    assert covers(reply["groups"][1]["codes"][0]["corrected"], means["south"])
+    assert "are not an answer" in reply["notes"][0]
+    assert analysis(project).score_corrected.mean() == pytest.approx(overall["value"])
+    south = ok(project.post("/samples/s/regression", predictors=["region"], target="corpus"))["terms"][1]
+    for end in ("value", "low", "high"):
+        assert south["corrected"][end] == pytest.approx(reply["differences"][0]["corrected"][end], abs=0.15)
+
+
+def test_the_total_does_not_give_away_a_label_whose_answer_is_due(project):
+    frame = survey(60).astype({"age": str})
+    frame.loc["i0", ["region", "age"]] = "west", "NA"
+    add(project, frame)
+    project.draw(run="run-1", method="census", double_coded=0)
+
+    def shown():
+        groups = ok(project.get("/samples/s/shares", by="region"))["groups"]
+        terms = ok(project.post("/samples/s/regression", code="price", predictors=["age"]))["terms"]
+        figures = [price(group) for group in groups], terms
+        return [sum(each["naive"]["value"] is not None for each in kind) for kind in figures]
+
+    assert shown() == [1, 1]
+    project.coder().code(frame.truth.to_dict())
+    assert shown() == [2, 2]
+
+
 def test_a_project_with_no_answers_is_told_to_get_some(project):
     refused(project.get("/shares"), 409, "Draw a sample")
     project.draw_from({f"i{number}": "price" for number in range(30)})

@@ -6,7 +6,6 @@ from statsmodels.stats.proportion import proportion_confint
 
 from blindpair.errors import Invalid
 from blindpair.findings.frames import shares
-from blindpair.findings.precision import half_width
 from tests.findings.corpora import COLUMNS, corpus, covers, width
 
 
@@ -270,14 +269,6 @@ def test_mistakes_are_named():
             shares(**{"data": frame, **COLUMNS, **options})
     with pytest.raises(TypeError, match="'clusters' is not an option"):
         price(frame, clusters="wave")
-
-
-def test_the_planned_precision_is_the_one_that_comes():
-    frames = [corpus(seed, misses=(0.14, 0.14), alarms=(0.06, 0.06)) for seed in range(8)]
-    seen = np.mean([width(price(frame, by="region").differences[0].corrected) / 2 for frame in frames])
-    label, group = frames[0].llm.eq("price").to_numpy() * 1.0, frames[0].region.eq("south").to_numpy() * 1
-    assert half_width(label, group, np.full(4000, 0.1), kappa=0.8) == pytest.approx(seen, rel=0.08)
-    assert half_width(label, group, np.full(4000, 0.004), kappa=0.8) == np.inf
 
 
 def test_politeness_is_corrected_to_the_crowds_share(shared):

@@ -1,8 +1,7 @@
 // What the lead asks: the controls, and the request that they make.
 import { html } from "../../shared/preact.js";
-import { useProject } from "../context.js";
 import { filledIn } from "../hooks/use-fields.js";
-import { byId, codeOptions, Picks, questionOptions, Select, Switch } from "../parts/controls.js";
+import { codeOptions, Picks, Select, Switch } from "../parts/controls.js";
 import { More } from "../parts/layout.js";
 
 const KINDS = Object.entries({ shares: "Shares and differences", regression: "Regression" });
@@ -37,31 +36,53 @@ export function valuesOf({ sample, shares, regression } = {}) {
   };
 }
 
-/** The request as it is kept, or null while a regression has nothing to explain it by. */
-export function requestOf(values, question) {
-  const { kind, sample, run, by, against, outcome, predictors, model, weights, target } = values;
-  const needsCode = kind === "regression" || by;
-  const code = values.code || (needsCode ? question.codes[0]?.id : "");
-  const subject = filledIn({ question: question.id, run, code, weights, target });
-  if (kind === "shares") return filledIn({ sample, shares: filledIn({ ...subject, by, against }) });
-  if (!outcome && predictors.length === 0) return null;
-  const categorical = values.categorical.filter((name) => predictors.includes(name));
-  return filledIn({ sample, regression: filledIn({ ...subject, outcome, predictors, categorical, model }) });
+// A link to the plan carries the controls' values, with a list's entries on lines of their own.
+export const toLink = (asked) =>
+  Object.fromEntries(Object.entries(asked).map(([name, value]) => [name, [value].flat().join("\n")]));
+
+export function fromLink(query) {
+  const read = ([name, blank]) => [
+    name,
+    query[name] && Array.isArray(blank) ? query[name].split("\n") : query[name] || blank,
+  ];
+  return Object.fromEntries(Object.entries(NOTHING_ASKED).map(read));
 }
 
-export function Choices({ fields: { values, set, bind }, questions, question, columns, groups }) {
-  const { samples, labelledRuns } = useProject();
+/** What a finding and its plan have in common. A regression with nothing to explain it by has no model. */
+export function subjectOf(values, question, needsCode = true) {
+  const { kind, by, against, outcome, predictors, model, weights, target } = values;
+  const code = values.code || (needsCode ? question.codes[0]?.id : "");
+  const categorical = values.categorical.filter((name) => predictors.includes(name));
+  const terms = (outcome || predictors.length > 0) && { outcome, predictors, categorical, model };
+  return filledIn({ code, weights, target, ...(kind === "shares" ? { by, against } : terms) });
+}
+
+/** Whether a subject's figures are shares, and not log odds or amounts. */
+export const isInPoints = ({ outcome, model }, question) =>
+  question.codes.length > 0 && !outcome && model !== "logistic";
+
+/** The request as it is kept, or null while a regression has no model. */
+export function requestOf(values, question) {
+  const { kind, sample, run, by } = values;
+  const subject = subjectOf(values, question, kind === "regression" || by);
+  if (kind === "regression" && !subject.model) return null;
+  return filledIn({ sample, [kind]: filledIn({ question: question.id, run, ...subject }) });
+}
+
+/** `first` goes before the code, and the children among the rarer choices. */
+export function Choices({ fields, question, columns, groups = [], oneCode, first, children }) {
+  const { values, set, bind } = fields;
   const isShares = values.kind === "shares";
   const nets = [...new Set(question.codes.map(({ parent }) => parent).filter(Boolean))];
   const codes = [...codeOptions(question), ...nets.map((net) => [net, `${net} (net)`])];
-  const everyCode = isShares && !values.by;
+  const everyCode = isShares && !values.by && !oneCode;
   const itself = codes.length ? "The code" : "The number";
   const explain = (outcome) =>
     set({ outcome, predictors: values.predictors.filter((name) => name !== outcome) });
   return html`
     ${columns.length > 0 && html`<div class="choices"><${Switch} label="Kind of finding" options=${KINDS} ...${bind("kind")} /></div>`}
     <div class="choices">
-      ${questions.length > 1 && html`<${Select} label="Question" options=${questionOptions(questions)} value=${question.id} onChange=${(id) => set({ question: id, code: "" })} />`}
+      ${first}
       ${codes.length > 0 && html`<${Select} label="Code" options=${everyCode ? orNone(codes, "Every code") : codes} ...${bind("code")} value=${values.code || (everyCode ? "" : codes[0][0])} />`}
       ${isShares && columns.length > 0 && html`<${Select} label="Compare by" options=${orNone(named(columns), "Nothing")} value=${values.by} onChange=${(by) => set({ by, against: "" })} />`}
       ${isShares && groups.length > 2 && html`<${Select} label="Against" options=${orNone(named(groups), "The first group")} ...${bind("against")} />`}
@@ -76,8 +97,7 @@ export function Choices({ fields: { values, set, bind }, questions, question, co
     <${More} title="More choices">
       <div class="choices">
         <${Select} label="Draw conclusions about" options=${TARGETS} ...${bind("target")} />
-        ${samples.length > 1 && html`<${Select} label="Answers from" options=${orNone(byId(samples), "Every sample")} ...${bind("sample")} />`}
-        ${labelledRuns.length > 1 && html`<${Select} label="Labels from" options=${orNone(byId(labelledRuns), "The sampled run")} ...${bind("run")} />`}
+        ${children}
         ${columns.length > 0 && html`<${Select} label="Survey weights" options=${orNone(named(columns), "None")} ...${bind("weights")} />`}
         ${!isShares && values.predictors.length > 0 && html`<${Picks} label="Read as categories" options=${named(values.predictors)} ...${bind("categorical")} />`}
       </div>

@@ -7,10 +7,11 @@ import { useAction } from "../hooks/use-action.js";
 import { useFields } from "../hooks/use-fields.js";
 import { useLatest } from "../hooks/use-latest.js";
 import { Button } from "../parts/buttons.js";
+import { byId, questionOptions, Select } from "../parts/controls.js";
 import { Card, Loaded, PageHead } from "../parts/layout.js";
 import { actionsColumn, column, Table } from "../parts/table.js";
 import { codeLabel } from "../words.js";
-import { Choices, requestOf, valuesOf } from "./choices.js";
+import { Choices, requestOf, toLink, valuesOf } from "./choices.js";
 import { RegressionResult, SharesResult } from "./result.js";
 
 function titleOf({ shares, regression }, question) {
@@ -25,10 +26,10 @@ function Finding({ request, found, question, kept }) {
   const { api, address, link } = useProject();
   const keep = useAction(() => api.post(`${address}/findings`, request).then(kept.reload));
   const same = (other) => JSON.stringify(valuesOf(other)) === JSON.stringify(valuesOf(request));
-  const { code, by } = request.shares ?? {};
-  const plan = link("plan", { question: question.id, run: found.run, figure: "finding", code, by });
+  const asked = request.shares ?? { ...request.regression, kind: "regression" };
+  const plan = link("plan", { ...toLink(asked), run: found.run, figure: "finding" });
   const actions = html`
-    ${request.shares && (code || found.number) && html`<${Button} look="quiet" href=${plan}>Plan a narrower interval<//>`}
+    ${(asked.code || question.kind === "number") && html`<${Button} look="quiet" href=${plan}>Plan a narrower interval<//>`}
     ${
       kept.data.findings.some((each) => same(each.request))
         ? html`<${Badge} tone="success" icon="check">Kept for the annex<//>`
@@ -61,9 +62,9 @@ function Kept({ kept, onShow }) {
 
 /** It opens on the finding that was kept last. */
 function Findings({ columns, kept }) {
-  const { api, address, codeframes, samples } = useProject();
+  const { api, address, codeframes, samples, labelledRuns } = useProject();
   const fields = useFields(valuesOf(kept.data.findings.at(-1)?.request));
-  const { values } = fields;
+  const { values, set, bind } = fields;
   const chosen = samples.filter(({ id, withdrawn_at }) =>
     values.sample ? id === values.sample : !withdrawn_at,
   );
@@ -95,10 +96,16 @@ function Findings({ columns, kept }) {
     const scored = codeframes[version - 1].questions.find((each) => each.id === id);
     return html`<${Finding} key=${JSON.stringify(result.request)} ...${result} question=${scored} kept=${kept} />`;
   }
+  const first =
+    questions.size > 1 &&
+    html`<${Select} label="Question" options=${questionOptions([...questions.values()])} value=${question.id} onChange=${(id) => set({ question: id, code: "" })} />`;
   return html`
-    <${Choices} fields=${fields} questions=${[...questions.values()]} question=${question} columns=${columns} groups=${groups} />
+    <${Choices} fields=${fields} question=${question} columns=${columns} groups=${groups} first=${first}>
+      ${samples.length > 1 && html`<${Select} label="Answers from" options=${[["", "Every sample"], ...byId(samples)]} ...${bind("sample")} />`}
+      ${labelledRuns.length > 1 && html`<${Select} label="Labels from" options=${[["", "The sampled run"], ...byId(labelledRuns)]} ...${bind("run")} />`}
+    <//>
     <${Loaded} state=${state}>${show}<//>
-    ${kept.data.findings.length > 0 && html`<${Kept} kept=${kept} onShow=${(shown) => fields.set(valuesOf(shown))} />`}`;
+    ${kept.data.findings.length > 0 && html`<${Kept} kept=${kept} onShow=${(shown) => set(valuesOf(shown))} />`}`;
 }
 
 export default function FindingsPage() {

@@ -1,6 +1,8 @@
 import { html } from "../../shared/preact.js";
 import { useLoad } from "../../shared/use-load.js";
 import { useProject } from "../context.js";
+import { Choices, isInPoints, subjectOf, valuesOf } from "../findings/choices.js";
+import { binding } from "../hooks/use-fields.js";
 import {
   byId,
   byVersion,
@@ -68,19 +70,28 @@ function Questions({ design: { set, bind }, questions }) {
   const options = questionOptions(questions);
   return html`
     <${Select} label="Main question" hint="The sample is planned for this one." options=${options}
-      ...${bind("question")} onChange=${(question) => set({ question, priority: [], code: "" })} />
+      ...${bind("question")} onChange=${(question) => set({ question, priority: [], finding: valuesOf() })} />
     <${Picks} label="Questions that coders answer" none="All of them" options=${options} ...${bind("questions")} />`;
 }
 
-function Precision({ design: { values, bind }, question, columns }) {
-  const finding = isForFinding(values);
-  const hasCodes = question.codes.length > 0;
+function Precision({ design: { values, set, bind }, question, columns }) {
+  const forFinding = isForFinding(values);
+  const change = (changes) => set({ finding: { ...values.finding, ...changes } });
+  const fields = { values: values.finding, set: change, bind: binding(values.finding, change) };
+  const subject = subjectOf(values.finding, question);
+  const hint = [
+    forFinding &&
+      subject.model &&
+      `For the effect of ${subject.outcome ? "the code" : subject.predictors[0]}.`,
+    forFinding && isInPoints(subject, question)
+      ? "0.05 is five percentage points."
+      : "How far the interval may reach each way.",
+  ];
   return html`
     ${values.run && html`<${Select} label="For the figure" options=${FIGURES} ...${bind("figure")} />`}
-    ${finding && hasCodes && html`<${Select} label="Share of" options=${codeOptions(question)} ...${bind("code")} value=${values.code || question.codes[0].id} />`}
-    ${finding && columns.length > 0 && html`<${Select} label="Compared between" options=${orNone(columns, "No groups")} ...${bind("by")} />`}
-    <${Input} label="Wanted precision, ±" type="number" min="0.005" max=${finding && !hasCodes ? undefined : 1} step="any" required
-      hint=${finding && hasCodes ? "0.05 is five percentage points." : "How far the interval may reach each way."} ...${bind("half_width")} />`;
+    ${forFinding && html`<${Choices} fields=${fields} question=${question} columns=${columns} oneCode />`}
+    <${Input} label="Wanted precision, ±" type="number" min=${forFinding ? 0 : 0.005} max=${forFinding ? undefined : 1} step="any" required
+      hint=${hint.filter(Boolean).join(" ")} ...${bind("half_width")} />`;
 }
 
 function Size({ design, ...rest }) {
@@ -120,7 +131,7 @@ function Rest({ design }) {
   const kappa = { type: "number", min: "0.01", max: "0.99", step: "any" };
   function chooseVersion(version) {
     const question = codeframes[version - 1].questions[0].id;
-    set({ codeframe_version: version, question, questions: [], priority: [], code: "" });
+    set({ codeframe_version: version, question, questions: [], priority: [], finding: valuesOf() });
   }
   return html`
     <${More} title="More settings">

@@ -1,4 +1,5 @@
 // A sample's design: where its form starts, and the requests that it becomes.
+import { fromLink, subjectOf } from "../findings/choices.js";
 import { filledIn } from "../hooks/use-fields.js";
 import { nextId } from "../words.js";
 import { USUAL_CRITERIA } from "./criteria.js";
@@ -19,8 +20,6 @@ export function sizesFor(goal, hasRun) {
     ? { size: "400", double_coded: "120", figure }
     : { size: "", double_coded: "", figure };
 }
-
-const forFinding = ({ code, by }) => ({ sizing: "precision", figure: "finding", code, by, stratify_by: by });
 
 export function firstDesign({ project, labelledRuns, samples, query }) {
   const run = query.pilot ? null : (labelledRuns.find(({ id }) => id === query.run) ?? labelledRuns.at(-1));
@@ -45,7 +44,8 @@ export function firstDesign({ project, labelledRuns, samples, query }) {
     split_by_confidence: true,
     kappa: "0.75",
     ...USUAL_CRITERIA,
-    ...(query.figure === "finding" && forFinding(query)),
+    finding: fromLink(query),
+    ...(query.figure === "finding" && { sizing: "precision", figure: "finding", stratify_by: query.by }),
   };
 }
 
@@ -86,8 +86,8 @@ function drawing(design) {
 }
 
 export function toPlan(design, question) {
-  const { sizing, size, half_width, figure, kappa, human_kappa, by } = design;
-  const finding = filledIn({ code: design.code || question.codes[0]?.id, by, half_width });
+  const { sizing, size, half_width, figure, kappa, human_kappa } = design;
+  const finding = filledIn({ ...subjectOf(design.finding, question), half_width });
   const precision = isForFinding(design) ? { finding } : { half_width, figure: design.run ? figure : null };
   return filledIn({ ...drawing(design), ...{ size: { size }, precision }[sizing], kappa, human_kappa });
 }

@@ -27,14 +27,14 @@ function inWords({ size, population, seen, practice, unrepresented, looks, run, 
   return sentences.filter(Boolean).join(" ");
 }
 
-function Precision({ plan: { expected, simple, coefficient, goal, run }, question }) {
+function Precision({ plan: { expected, simple, coefficient, goal, run }, inPoints }) {
   const name = headlineName(coefficient);
   if (!run)
     return html`<${Stat} label="Precision of coders’ ${name}" value=${plusMinus(expected.benchmark)}>95% interval<//>`;
-  const inPoints = (width) => (width === null ? NOTHING : `±${(100 * width).toFixed(1)} points`);
+  const points = (width) => (width === null ? NOTHING : `±${(100 * width).toFixed(1)} points`);
   const [label, figure, write] =
     expected.finding !== null
-      ? ["the finding", "finding", question.codes.length > 0 ? inPoints : plusMinus]
+      ? ["the finding", "finding", inPoints ? points : plusMinus]
       : goal === "human_level"
         ? ["the gap to humans", "gap", plusMinus]
         : [name, "headline", plusMinus];
@@ -85,7 +85,7 @@ function Details({ plan: { strata, expected, simple }, question }) {
 }
 
 /** What a plan promises. */
-export function Forecast({ plan, question, onResize }) {
+export function Forecast({ plan, question, inPoints, onResize }) {
   const { chance, size_needed: needed } = plan;
   const showsChance = chance !== null && plan.expected.finding === null;
   return html`
@@ -97,7 +97,7 @@ export function Forecast({ plan, question, onResize }) {
     }
     <${Stats}>
       <${Stat} label="Answers needed" value=${count(plan.answers)}>on ${plural(plan.size, "item")}<//>
-      <${Precision} plan=${plan} question=${question} />
+      <${Precision} plan=${plan} inPoints=${inPoints} />
       ${showsChance && html`<${Prospect} plan=${plan} />`}
     <//>
     <p>${inWords(plan)}</p>

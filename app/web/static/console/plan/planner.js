@@ -3,6 +3,7 @@ import { html } from "../../shared/preact.js";
 import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
 import { useProject } from "../context.js";
 import { MapInvalidButton } from "../data/invalid-labels.js";
+import { isInPoints } from "../findings/choices.js";
 import { useFields } from "../hooks/use-fields.js";
 import { useLatest, useSettled } from "../hooks/use-latest.js";
 import { Form } from "../parts/form.js";
@@ -67,7 +68,8 @@ export function Planner({ beside, onDrawn }) {
     if (plan.error)
       return html`<${ErrorNotice} error=${plan.error} retry=${plan.error.temporary && plan.reload} />`;
     if (!question) return html`<${Loading} label="Working out the plan…" />`;
-    return html`<div class="stack" aria-busy=${behind}><${Forecast} plan=${plan.data} question=${question} onResize=${resize} /></div>`;
+    const inPoints = isInPoints(JSON.parse(asked).finding ?? {}, question);
+    return html`<div class="stack" aria-busy=${behind}><${Forecast} plan=${plan.data} question=${question} inPoints=${inPoints} onResize=${resize} /></div>`;
   }
 
   return html`

@@ -1,37 +1,21 @@
-"""The items' columns, as findings read them."""
+"""Which of the items' columns help to predict an answer."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
 from app.items.columns import read_columns
-from app.models import Item, Project
+from app.models import Project
 from app.samples.scoring import Scoring
 from blindpair.findings.columns import MOST_VALUES, Column
 from blindpair.kinds import kind_of
-from blindpair.wording import quoted
 
 _MOST_SIGNALS = 10
 _ITEMS_A_SIGNAL = 40
 _ITEMS_TRIED = 500
 _ECHO = 0.8
-
-
-def whole_columns(tx: Session, project: Project, names: Collection[str]) -> dict[str, Column]:
-    """By item number. Each is read once in a transaction, in which every question may ask for it."""
-
-    def name_row(number: int) -> str:
-        item = tx.execute(select(Item.id).filter_by(project_pk=project.pk, number=number)).scalar_one()
-        return f"the item {quoted([item])}"
-
-    known: dict[str, Column] = tx.info.setdefault((whole_columns, project.pk), {})
-    if unread := [name for name in names if name not in known]:
-        for name, cells in read_columns(tx, project, unread).items():
-            known[name] = Column.of(name, cells, name_row)
-    return {name: known[name] for name in names}
 
 
 def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]:
