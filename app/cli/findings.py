@@ -38,12 +38,8 @@ class Groups:
 
 class Terms:
     predictors: Annotated[list[str] | None, o.column("Repeat it for several.", "--predictor")]
-    outcome: Annotated[
-        str | None, o.column("With it the code is a predictor; without it, the outcome.")
-    ]
-    categorical: Annotated[
-        list[str] | None, o.column("A predictor whose numbers only name categories.")
-    ]
+    outcome: Annotated[str | None, o.column("With it the code is a predictor; without it, the outcome.")]
+    categorical: Annotated[list[str] | None, o.column("A predictor whose numbers only name categories.")]
     model: Annotated[Literal["linear", "logistic"] | None, typer.Option(help="By default linear.")]
 
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from app.cli.findings import Finding, Groups, Terms
 from app.cli import options as o
 from app.cli.connection import connected, fields
+from app.cli.findings import Finding, Groups, Terms
 from app.cli.terminal import print_json, say, show
 
 commands = typer.Typer()

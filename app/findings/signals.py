@@ -24,7 +24,7 @@ def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]
     With these the same for all, one corrected value for each item gives every finding.
     """
     record = scoring.record
-    first_answer = record.responses[0].pk if record.responses else 0
+    first_answer = int(record.responses.pk[0]) if record.responses else 0
     # A column that was written once there were answers may hold them.
     later = (
         entry for entry in audit.entries(tx, project, "meta_changed") if entry.after_answer >= first_answer

@@ -8,6 +8,7 @@ from app.projects.codeframes import questions_of
 from app.projects.service import check_columns
 from app.samples.candidates import Candidates
 from app.samples.columns import whole_columns
+from app.samples.unseen import sharing_a_question
 from blindpair.errors import Invalid
 from blindpair.findings.corpus import Codes, Corpus, Phase, Ratings
 from blindpair.findings.precision import Outlook, WidthAt
@@ -26,21 +27,24 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
     check_columns(project, named, "finding")
     # A project may name its cluster column before any item has it.
     clusters = [name for name in (*project.context_columns, *project.meta_columns) if name == project.cluster]
+    # Where earlier samples hold some items, the rest stand in for them, each as often as its weight says.
+    weight = np.ones(frame.size) if frame.weight is None else frame.weight
+    rows = np.searchsorted(np.cumsum(weight), np.arange(0.5, weight.sum()))
     columns = {
-        name: column.take(candidates.numbers)
+        name: column.take(candidates.numbers[rows])
         for name, column in whole_columns(tx, project, {*named, *clusters}).items()
     }
     question = questions_of(tx, project, setting.codeframe_version)[setting.question]
     labels: Ratings
     if frame.codes:
-        labels = Codes([frozenset(codes_in(value)) for value in frame.values], frame.label)
+        labels = Codes([frozenset(codes_in(value)) for value in frame.values], frame.label[rows])
     else:
-        labels = as_numbers(frame.values)[frame.label]
+        labels = as_numbers(frame.values)[frame.label[rows]]
         labels[np.isnan(labels)] = np.nanmean(labels)
     corpus = Corpus(
-        size=frame.size,
+        size=len(rows),
         machine=labels,
-        phases=[Phase.census(labels, frame.size)],
+        phases=[Phase.census(labels, len(rows))],
         codes=list(question.order),
         nets=question.nets,
         labels={code.id: code.label for code in question.codes},
@@ -50,9 +54,17 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
         target=finding.target,
     )
     outlook = Outlook(corpus, finding.code, wanted.kappa)
-    if not finding.is_regression:
-        return outlook.of_shares(columns.get(finding.by or ""), finding.against)
-    predictors = [columns[name] for name in finding.predictors]
-    return outlook.of_regression(
-        predictors, finding.categorical, columns.get(finding.outcome or ""), finding.model
+    if finding.is_regression:
+        predictors, outcome = (
+            [columns[name] for name in finding.predictors],
+            columns.get(finding.outcome or ""),
+        )
+        width_at = outlook.of_regression(predictors, finding.categorical, outcome, finding.model)
+    else:
+        width_at = outlook.of_shares(columns.get(finding.by or ""), finding.against)
+    # A finding uses earlier samples' answers too, if they were to just this question.
+    earlier = sharing_a_question(tx, project, [question.id])
+    reused = all(
+        questions_of(tx, project, each.codeframe_version)[question.id] == question for each in earlier
     )
+    return lambda rate: width_at(((rate + (weight - 1) * reused) / weight)[rows])

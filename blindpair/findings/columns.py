@@ -60,7 +60,7 @@ class Column:
 
     def take(self, rows: Ints) -> "Column":
         """These rows, which are in order, with only the cells that they have."""
-        if len(rows) == len(self.index):
+        if np.array_equal(rows, np.arange(len(self.index))):
             return self
         index = self.index[rows]
         used = np.unique(index[index >= 0])
@@ -194,9 +194,17 @@ def _ranges(name: str, numbers: Floats) -> Groups:
     known = numbers[~np.isnan(numbers)]
     tops = np.unique(np.quantile(known, np.linspace(0, 1, _RANGES + 1)[1:], method="lower"))
     bottoms = [known.min(), *(known[known > top].min() for top in tops[:-1])]
+    write = _brief({*bottoms, *tops})
     names = [
-        f"{low:,.10g} to {top:,.10g}" if low < top else f"{top:,.10g}"
-        for low, top in zip(bottoms, tops, strict=True)
+        f"{write(low)} to {write(high)}" if low < high else write(high)
+        for low, high in zip(bottoms, tops, strict=True)
     ]
     groups = _with_blanks(names, np.searchsorted(tops, numbers))
     return groups._replace(position=_means(groups, numbers), step=f"unit of {name}")
+
+
+def _brief(ends: set[float]) -> Callable[[float], str]:
+    """With the fewest decimals that keep these apart, and give the largest three digits."""
+    least = max(0, 2 - int(np.log10(max(map(abs, ends)) or 1) // 1))
+    decimals = next((n for n in range(least, 17) if len({round(end, n) for end in ends}) == len(ends)), 17)
+    return lambda end: f"{round(end, decimals):,.15g}"

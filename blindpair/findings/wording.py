@@ -68,23 +68,21 @@ def why_uncorrected(answers: int, left_out: float) -> str | None:
 
 
 def _claim(estimate: Estimate, points: bool) -> str:
-    """Such as "8.2 points higher (95% interval 4.0 to 12.4)"."""
-    value = estimate.value or 0.0
+    """Such as "8.2 points higher (95% interval 4.0 to 12.4)", or "… 1.0 lower to 17.4 higher)"."""
+    value, low, high = estimate.value or 0.0, estimate.low, estimate.high
     size = f"{_size(abs(value), points)}{' points' if points else ''} {'lower' if value < 0 else 'higher'}"
-    return size + _interval(estimate, -1 if value < 0 else 1, points)
-
-
-def _interval(estimate: Estimate, sign: int, points: bool) -> str:
-    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
-        return ""
-    low, high = sorted([sign * estimate.low, sign * estimate.high])
-    return f" (95% interval {_size(low, points)} to {_size(high, points)})"
+    if low is None or high is None or low == high:
+        return size
+    if low < 0 < high:
+        return f"{size} (95% interval {_size(-low, points)} lower to {_size(high, points)} higher)"
+    near, far = sorted([abs(low), abs(high)])
+    return f"{size} (95% interval {_size(near, points)} to {_size(far, points)})"
 
 
 def _size(value: float, points: bool) -> str:
     if not points:
         return show(value)
-    return (f"{100 * value:.1f}" if abs(value) >= 0.001 else f"{100 * value:.2g}").replace("-", "−")
+    return f"{100 * value:.1f}" if value >= 0.001 else f"{100 * value:.2g}"
 
 
 def judge(naive: Estimate, corrected: Corrected, subject: str, *, points: bool) -> dict[str, Any]:
@@ -139,6 +137,7 @@ def common_fields(corpus: Corpus, estimated: str, *notes: str) -> dict[str, Any]
         "population": corpus.size,
         "coded": len(corpus.answered),
         "left_out_share": round(float(corpus.unreached.mean()), 12),
+        "signals": _signals(corpus),
         "method": _method(corpus, estimated),
         "notes": [*_who_counts(corpus), *notes],
     }
@@ -154,11 +153,15 @@ def _who_counts(corpus: Corpus) -> Iterator[str]:
         yield f"About {show(void, True)} of the items are not an answer. The correction leaves them out."
 
 
+def _signals(corpus: Corpus) -> list[str]:
+    return list(dict.fromkeys(column.name for phase in corpus.phases for column in phase.signals))
+
+
 def _method(corpus: Corpus, estimated: str) -> str:
     drawn = "a probability sample"
     if len(corpus.phases) > 1:
         drawn = f"{len(corpus.phases):,} probability samples, each with its own weights,"
-    signals = dict.fromkeys(column.name for phase in corpus.phases for column in phase.signals)
+    signals = _signals(corpus)
     runs = max(len(phase.labels) for phase in corpus.phases)
     sources = [
         *(["the machine's label" if runs == 1 else f"the labels of {runs} runs"] if runs else []),

@@ -1,6 +1,6 @@
 """Corrected shares and regressions, and the findings that are kept for the annex."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -10,6 +10,7 @@ from blindpair import limits
 from blindpair.display import Block, Table
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.fields import Body, Id, Name, PlainId, Reply
+from blindpair.wording import quoted
 
 Target = Literal["process", "corpus"]
 """What an interval is about: items like these, or just these items."""
@@ -88,6 +89,8 @@ class Finding(Reply):
     """The items with a human answer."""
     left_out_share: float
     """The population share in strata with no answer yet. Above 2%, only the overall shares are given."""
+    signals: list[str] = []
+    """The columns that could help the labels to predict an answer. `effective_answers` owes to them too."""
     notes: list[str] = []
     method: str
     """For a methods section."""
@@ -130,9 +133,12 @@ class Shares(Finding):
         if self.not_an_answer:
             yield f"Not an answer, and so with no code: {show_range(self.not_an_answer, percent=True)}."
         yield from _table([*([self.by] if self.by else []), "Code"], rows)
-        yield from dict.fromkeys(share.corrected.reason for _, share in shares if share.corrected.reason)
-        effects = [*self.trends, *self.differences]
-        yield from [e.sentence for e in effects if len(effects) <= 4 or e.conclusion in CHANGED][:_MOST_ROWS]
+        yield from _reasons((where[0] if where else share.code, share.corrected) for where, share in shares)
+        # Of two codes that sum to 1, each one's sentences are the other's, mirrored.
+        shares_sum = sum(share.corrected.value or 0 for share in self.codes)
+        mirrored = self.codes[0].code if len(self.codes) == 2 and abs(shares_sum - 1) < 1e-9 else None
+        for effects in (self.trends, self.differences):
+            yield from _sentences([each for each in effects if each.code != mirrored])
         yield from self.notes
 
 
@@ -159,8 +165,8 @@ class Regression(Finding):
         )
         rows = [(term.term, show_range(term.naive), *_cells(term.corrected, False)) for term in self.terms]
         yield from _table(["Term"], rows)
-        yield from dict.fromkeys(term.corrected.reason for term in self.terms if term.corrected.reason)
-        yield from (term.sentence for term in self.terms[1:] if term.conclusion in CHANGED)
+        yield from _reasons((term.term, term.corrected) for term in self.terms)
+        yield from _sentences(self.terms[1:])
         yield from self.notes
 
 
@@ -178,6 +184,21 @@ def show_range(estimate: Estimate, percent: bool = False) -> str:
 
 def group_name(value: str | None) -> str:
     return "(blank)" if value is None else value
+
+
+def _reasons(named: Iterable[tuple[str, Corrected]]) -> Iterator[str]:
+    """Each once, after the rows that it is for."""
+    rows: dict[str, dict[str, None]] = {}
+    for name, corrected in named:
+        if corrected.reason:
+            rows.setdefault(corrected.reason, {})[name] = None
+    return (f"{quoted(names)}: {reason}" for reason, names in rows.items())
+
+
+def _sentences(effects: Sequence[Effect]) -> list[str]:
+    """All of a few, and of many just those that the correction changes."""
+    known = [effect for effect in effects if effect.conclusion != "unknown"]
+    return [each.sentence for each in known if len(known) <= 4 or each.conclusion in CHANGED][:_MOST_ROWS]
 
 
 def _cells(corrected: Corrected, percent: bool) -> tuple[str, str]:

@@ -3,7 +3,7 @@ import pytest
 
 from blindpair import regress, shares
 from tests.findings.corpora import COLUMNS, corpus, width
-from tests.findings.test_routes import NETTED
+from tests.findings.test_routes import NETTED, add, code, survey
 from tests.support.files import upload
 from tests.support.project import Project, ok, question, refused
 
@@ -79,6 +79,19 @@ def test_a_regression_gets_the_answers_that_its_precision_needs(planned):
     assert sizes[1] > 4 * sizes[0]
     assert ok(plan(planned, sizes[1], **asked))["expected"]["finding"] <= 0.2
     assert ok(plan(planned, sizes[1] - 10, **asked))["expected"]["finding"] > 0.2
+
+
+def test_a_second_samples_plan_counts_the_first_ones_answers(project):
+    frame = survey(1500, **EVEN)
+    add(project, frame)
+    coder, asked = project.coder(), {"run": "run-1", "kappa": 0.8, "size": 100}
+    alone = ok(project.post("/plan", **asked, finding={"code": "price"}))["expected"]["finding"]
+    code(project, frame, "first", coder, size=200)
+    together = ok(project.post("/plan", **asked, finding={"code": "price"}))["expected"]["finding"]
+    code(project, frame, "second", coder, size=100)
+    [found] = ok(project.get("/shares", code="price"))["codes"]
+    assert together == pytest.approx((found["corrected"]["high"] - found["corrected"]["low"]) / 2, rel=0.15)
+    assert together < 0.75 * alone
 
 
 def test_a_net_is_planned_as_its_codes_are(planned):

@@ -35,7 +35,7 @@ function Footnotes({ found }) {
   return html`
     <p class="muted small">
       From ${count(population)} items, of which ${count(coded)} have a human answer. Lines are 95% intervals.
-      “As precise as” is how many human answers you would need without the labels.
+      “As precise as” is how many human answers you would need without the labels${found.signals.length > 0 ? ` and these columns: ${found.signals.join(", ")}` : ""}.
       ${invalid > 0 && ` The machine gave no valid label to ${percent(invalid)} of the items.`}
       ${found.not_an_answer?.value > 0 && ` About ${percent(found.not_an_answer.value)} of the items are not an answer, and have no code.`}
       ${leftOut > 0 && ` No answer stands for ${percent(leftOut)} of the items yet.`}
