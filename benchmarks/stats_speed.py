@@ -21,6 +21,7 @@ from blindpair.ratings.request import RatingsIn
 from blindpair.schemas.estimates import Options
 from blindpair.stats.codebook import Codebook
 from blindpair.stats.estimator import Estimator
+from blindpair.stats.headline import Headline
 from blindpair.stats.panel import Panel
 from blindpair.stats.ratings import Ratings
 from blindpair.stats.study import Answers, Rating, StratumSize, Study
@@ -104,7 +105,7 @@ def sample(ratings):
             for turn in ((1, 2) if item % 10 < 3 else (1,))
         ),
     )
-    return lambda: sample_figures(study, Options(), run="model").model_dump_json()
+    return lambda: sample_figures(Headline(study), Options(), run="model").model_dump_json()
 
 
 def main():

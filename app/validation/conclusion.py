@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.samples.population import covered
 from app.samples.scoring import Scoring
 from app.validation.pilot import judge_round
-from app.validation.subject import labelling_run, main_figure
+from app.validation.subject import labelling_run
 from app.validation.trend import is_mostly_coded, series
 from app.validation.view import SampleView
 from app.validation.wording import number, quote, subset, with_level
@@ -55,9 +55,9 @@ class _Result(NamedTuple):
 
 
 def conclusion(
-    view: SampleView, scoring: Scoring, verdict: Verdict, *, stale: bool, blind: bool
+    view: SampleView, scoring: Scoring, headline: Headline, verdict: Verdict, *, stale: bool, blind: bool
 ) -> Conclusion:
-    result = _result(view, scoring, verdict)
+    result = _result(view, scoring, headline, verdict)
     stale = stale or is_contradicted(result)
     title = _TITLES[result.goal][result.outcome].format(bar=result.bar) if result.outcome else "Figures only"
     if view.sample.withdrawn_at:
@@ -80,15 +80,15 @@ def is_contradicted(answer: _Result | Conclusion) -> bool:
     return answer.outcome == "pass" and value is not None and bar is not None and value < bar
 
 
-def _result(view: SampleView, scoring: Scoring, verdict: Verdict) -> _Result:
+def _result(view: SampleView, scoring: Scoring, headline: Headline, verdict: Verdict) -> _Result:
     sample = view.sample
     if not sample.run and not sample.imported and not labelling_run(scoring):
-        return _Result("reliability", *judge_round(view, scoring), main_figure(scoring), sample.threshold)
+        return _Result("reliability", *judge_round(view, headline), headline.main(), sample.threshold)
     if not verdict.applies:
-        return _Result("none", None, verdict.reason, main_figure(scoring))
+        return _Result("none", None, verdict.reason, headline.main())
     if sample.goal == "drift":
-        return _Result("drift", *_drift(view, scoring), main_figure(scoring))
-    return _judged(view, Headline(scoring.study), verdict)
+        return _Result("drift", *_drift(view, scoring), headline.main())
+    return _judged(view, headline, verdict)
 
 
 def _judged(view: SampleView, headline: Headline, verdict: Verdict) -> _Result:

@@ -30,7 +30,7 @@ _FINDINGS = {
 def pilot(view: SampleView, scoring: Scoring) -> Pilot:
     headline, labels = Headline(scoring.study), code_labels(scoring.question)
     reliability, uses = headline.human_human(), _uses(scoring)
-    outcome, text = judge_round(view, scoring)
+    outcome, text = judge_round(view, headline)
     codes = [
         PilotCode(
             code=code.id,
@@ -71,9 +71,9 @@ def _uses(scoring: Scoring) -> Counter[str]:
     )
 
 
-def judge_round(view: SampleView, scoring: Scoring) -> tuple[Outcome, str]:
+def judge_round(view: SampleView, headline: Headline) -> tuple[Outcome, str]:
     """A round is judged only when no answer is due, so watching it cannot inflate a pass."""
-    figure, target = Headline(scoring.study).human_human(), view.sample.threshold
+    figure, target = headline.human_human(), view.sample.threshold
     found = f"The coders agree with each other at {with_level(figure)} on {counted(figure.n, 'item')}"
     if due := len(view.record.due):
         so_far = f"{found} so far. " if figure.numbers else ""
@@ -84,7 +84,7 @@ def judge_round(view: SampleView, scoring: Scoring) -> tuple[Outcome, str]:
     if figure.numbers is None:
         return "inconclusive", f"Agreement between the coders is undefined. {figure.reason}"
     look = Look(items=view.sample.size, level=ALPHA, can_pass=True, last=True)
-    outcome = judge_reliability(scoring.study, look, target).outcome
+    outcome = judge_reliability(headline.study, look, target).outcome
     return outcome, f"{found}, {_FINDINGS[outcome].format(target=target)}"
 
 
@@ -104,7 +104,7 @@ def rounds(view: SampleView, question: str) -> Iterator[Round]:
             codeframe_version=sample.codeframe_version,
             reliability=reliability,
             target=sample.threshold,
-            outcome=judge_round(each, scoring)[0],
+            outcome=judge_round(each, headline)[0],
             codes={code: figure.value for code, figure in by_code},
             changes=list(briefing_revisions(view.whole, question, before, sample)) if before else [],
         )

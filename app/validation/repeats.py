@@ -17,7 +17,7 @@ _MANY = 0.1
 _MOST_SCREENED = 2_000
 
 
-def distinct_texts(view: SampleView, scoring: Scoring) -> tuple[Estimate, Notice] | None:
+def distinct_texts(view: SampleView, scoring: Scoring, headline: Headline) -> tuple[Estimate, Notice] | None:
     """A text that is sampled several times weighs as much, in all, as one of the items that have it."""
     # Every poll asks, so a large sample is read in full only if a spread of its items shows cause.
     step = -(-view.sample.size // _MOST_SCREENED)
@@ -26,9 +26,7 @@ def distinct_texts(view: SampleView, scoring: Scoring) -> tuple[Estimate, Notice
     shares = _shares(view, scoring, 1)
     if (repeated := _repeated(view, shares)) < _MANY:
         return None
-    figure = Headline(scoring.study).subgroup(
-        [shares.get(position, 1) for position in range(view.sample.size)]
-    )
+    figure = headline.subgroup([shares.get(position, 1) for position in range(view.sample.size)])
     text = (
         f"About {repeated:.0%} of the items repeat another's text. With each text counted once, "
         f"machine–human agreement is {with_interval(figure)}."

@@ -32,11 +32,12 @@ _BY_DESIGN = {"reliability": ("small", "weak_benchmark"), "drift": ("small", "no
 
 def sample_agreement(view: SampleView, scoring: Scoring, options: Options) -> SampleAgreement:
     subject, question, study = scored(scoring), scoring.question.id, scoring.study
-    figures = sample_figures(study, options, run=subject.run)
+    headline = Headline(study)
+    figures = sample_figures(headline, options, run=subject.run)
     given, blind = verdict(view, scoring), blindness(view, question, scoring.run)
     stale, before = list(stale_notices(view, question)), before_exclusions(view, scoring)
-    answer = conclusion(view, scoring, given, stale=bool(stale), blind=blind.verified)
-    distinct = distinct_texts(view, scoring) if study.answers and labelling_run(scoring) else None
+    answer = conclusion(view, scoring, headline, given, stale=bool(stale), blind=blind.verified)
+    distinct = distinct_texts(view, scoring, headline) if study.answers and labelling_run(scoring) else None
     figures.notices = by_gravity(
         [
             *(each for each in figures.notices if each.kind not in _BY_DESIGN.get(answer.goal, ())),
@@ -116,6 +117,7 @@ def standing(whole: ProjectView) -> Standing:
 def _standing_of(view: SampleView) -> SampleStanding:
     sample, scoring = view.sample, view.scoring()
     stale, blind = any(stale_notices(view, sample.question)), blindness(view, sample.question, scoring.run)
+    headline, given = Headline(scoring.study), verdict(view, scoring)
     return SampleStanding(
         sample=sample.id,
         question=sample.question,
@@ -123,5 +125,5 @@ def _standing_of(view: SampleView) -> SampleStanding:
         where=sample.where,
         due=len(view.record.due),
         closed=sample.closed_at is not None,
-        answer=conclusion(view, scoring, verdict(view, scoring), stale=stale, blind=blind.verified),
+        answer=conclusion(view, scoring, headline, given, stale=stale, blind=blind.verified),
     )

@@ -20,6 +20,7 @@ from blindpair.wording import counted
 
 _PROVENANCE = ("provider", "model", "prompt", "parameters")
 _MOST_RUNS = 2
+_OLD = aliased(Label)
 
 
 def stale_notices(view: SampleView, question: str) -> Iterator[Notice]:
@@ -74,10 +75,9 @@ def _newer_runs(view: SampleView, question: str, own: Run) -> Iterator[str]:
 
 def _relabelled(view: SampleView, question: str, own: Run, run: Run) -> tuple[int, int]:
     """How many items of the sample's population both runs label, and how many of them differently."""
-    old = aliased(Label)
     both = (
-        select(Label.item, Label.value.is_distinct_from(old.value))
-        .join(old, (old.run_pk == own.pk) & (old.item == Label.item) & (old.question == Label.question))
+        select(Label.item, Label.value.is_distinct_from(_OLD.value))
+        .join(_OLD, (_OLD.run_pk == own.pk) & (_OLD.item == Label.item) & (_OLD.question == Label.question))
         .where(labels_of(view.project, run), Label.question == question)
         .where(Label.item < view.sample.project_items, not_withdrawn(view.project, Label.item))
     )

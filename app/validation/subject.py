@@ -25,6 +25,4 @@ def coefficient_of(question: Question) -> str:
 
 
 def main_figure(scoring: Scoring) -> Estimate:
-    """The machine against the humans or, without a machine, the humans against each other."""
-    headline = Headline(scoring.study)
-    return headline.machine_human() if labelling_run(scoring) else headline.human_human()
+    return Headline(scoring.study).main()

@@ -32,10 +32,9 @@ from blindpair.stats.arrays import sum_by
 from blindpair.stats.codebook import MISSING
 from blindpair.stats.coefficients import Comparison, headline_coefficient
 from blindpair.stats.estimator import DECIMALS, Estimator
-from blindpair.stats.headline import NO_ANSWERS, NO_BENCHMARK, NO_LABELLED_ANSWERS, NO_RUN, gap
+from blindpair.stats.headline import NO_ANSWERS, NO_BENCHMARK, NO_LABELLED_ANSWERS, NO_RUN, Headline, gap
 from blindpair.stats.panel import listed_pairs
 from blindpair.stats.sample import CodedSample
-from blindpair.stats.study import Study
 
 NO_CONFUSION = {
     "multiple": "An item can have several codes, so there is no confusion matrix. Read each code's figures.",
@@ -54,13 +53,13 @@ class _Listed(NamedTuple):
     among_coders: list[tuple[int, int]]
 
 
-def sample_figures(study: Study, options: Options, *, run: str | None) -> SampleFigures:
+def sample_figures(coded: Headline, options: Options, *, run: str | None) -> SampleFigures:
     """`run` is the name that the machine has among the pairs."""
+    study, sample = coded.study, coded.sample
     if options.interval == "percentile" and len(study.stratum) > MAX_PERCENTILE_ITEMS:
-        figures = sample_figures(study, Options(confidence=options.confidence), run=run)
+        figures = sample_figures(coded, Options(confidence=options.confidence), run=run)
         figures.notices.insert(0, Notice(kind="interval", text=TOO_LARGE_FOR_PERCENTILE))
         return figures
-    sample = CodedSample.of(study)
     machine = None if study.machine is None else run or "machine"
     estimator, headline = estimator_for(options, sample.bootstrap), headline_coefficient(study.scale)
     most = most_pairs(len(study.stratum), study.scale, options)

@@ -126,12 +126,13 @@ class Coefficient:
         """The two disagreements, and their variances from each item's contribution to them."""
         pairs, weights, chance = self.pairs, self.weights, self.chance
         (first, second), distance, from_second, from_first = self._by_chance
-        apart = pairs.differing.item_means(distance.between(pairs.differing.first, pairs.differing.second))
+        apart = pairs.item_means(distance.between(pairs.first, pairs.second))
         observed, expected = float(weights.shares @ apart), float(self._expected(first, from_second))
         # E is bilinear in the margins, so an item counts in it through each of its two sides.
         level = 2 * chance.constant - expected
-        by_chance = level + chance.factor * pairs.item_means(
-            from_second[pairs.first] + from_first[pairs.second]
+        sides = self._sides
+        by_chance = level + chance.factor * sides.item_means(
+            from_second[sides.first] + from_first[sides.second]
         )
         if_unanimous = np.maximum(level + chance.factor * (from_second + from_first), 0)
 
@@ -144,13 +145,17 @@ class Coefficient:
             better=Step(0.0, self._next_agreement(if_unanimous, first + second)),
         )
 
+    @property
+    def _sides(self) -> Pairs:
+        return self.pairs.alone or self.pairs
+
     def _next_agreement(self, gain: Floats, margin: Floats) -> float:
         """What an unseen agreement would add to E: a typical weight × gain, over the values given."""
-        squares = np.add(*self.pairs.margins(self.chance.weights.squares, self.distance.size))
+        squares = np.add(*self._sides.margins(self.chance.weights.squares, self.distance.size))
         return float(divide(squares @ gain**2, margin @ gain))
 
     def _margins(self, shares: Floats) -> tuple[Floats, Floats]:
-        first, second = self.pairs.margins(shares, self.distance.size)
+        first, second = self._sides.margins(shares, self.distance.size)
         if self.chance.pooled:
             first = second = (first + second) / 2
         return first, second
@@ -267,10 +272,12 @@ class Comparison:
     def _own_sets(self) -> tuple[Pairs, Ints]:
         """Renumbered to the sets that occur, so that two coders of a crowd cost no more than two alone."""
         pairs, size = self.pairs, self.codebook.size
+        if len(pairs.item) > size:
+            return pairs, np.arange(size - MARKS)
         always = np.arange(size - MARKS - 1, size)
         values, numbers = distinct(np.concatenate([pairs.first, pairs.second, always]), size)
         first, second = np.split(numbers[: -len(always)], 2)
-        return replace(pairs, first=first, second=second), values[:-MARKS]
+        return replace(pairs, first=first, second=second, alone=None), values[:-MARKS]
 
     def _gwet(self, pairs: Pairs, distance: Distance) -> Chance:
         """Every declared code counts, used or not, and so does the invalid label where there is one."""

@@ -74,7 +74,7 @@ def conflation(sample: CodedSample, labels: Mapping[str, str] | None = None) -> 
     if sample.codebook.measured:
         return Conflation("undetermined", [], "The answers are numbers, so there are no codes to conflate.")
     table = _confusions(sample.machine_human)
-    items = len(np.unique(table.item))
+    items = np.count_nonzero(np.bincount(table.item))
     if len(table.codes) < 3:
         summary = "Fewer than three codes are in use, so no pair can stand out from the others."
         return Conflation("undetermined", [], summary)
@@ -134,8 +134,8 @@ def _confusions(comparison: Comparison) -> Confusions:
     exposure = divide(machine_shares**2, sum_by(said, (weight * item_weight)[said_by], size))
     both = machine_shares + sum_by(found, weight[found_by], size)
 
-    added = ~np.isin(said_by * size + said, found_by * size + found)
-    missed = ~np.isin(found_by * size + found, said_by * size + said)
+    gave, met = said_by * size + said, found_by * size + found
+    added, missed = ~np.isin(gave, met, assume_unique=True), ~np.isin(met, gave, assume_unique=True)
     misses = np.bincount(found_by[missed], minlength=len(weight))
     one, other = ranges((np.cumsum(misses) - misses)[said_by[added]], misses[said_by[added]])
     pair, cell = said_by[added][one], said[added][one] * size + found[missed][other]

@@ -36,6 +36,8 @@ class Distance(ABC):
     def between(self, first: Ints, second: Ints) -> Floats:
         """The distance between each two values; the arguments broadcast."""
         last = self.valid - 1
+        if max(first.max(initial=0), second.max(initial=0)) <= last:
+            return self._between_valid(first, second)
         distance = self._between_valid(np.minimum(first, last), np.minimum(second, last))
         return np.where((first > last) | (second > last), first != second, distance)
 
@@ -140,10 +142,17 @@ class Masi(Distance):
         self.words = np.zeros((codes // 64 + 1, len(sizes)), dtype=np.uint64)
         bits = np.uint64(1) << (code % 64).astype(np.uint64)
         np.bitwise_or.at(self.words, (code // 64, np.repeat(np.arange(len(sizes)), sizes)), bits)
+        self.sketch = np.bitwise_or.reduce(self.words)
 
     def _between_valid(self, first: Ints, second: Ints) -> Floats:
+        first, second = np.broadcast_arrays(first, second)
+        distance = np.not_equal(first, second).astype(np.float64)
+        # Most sets of a long codeframe share no code, which one word is enough to show.
+        near = np.nonzero((self.sketch[first] & self.sketch[second] > 0) & (first != second))
+        first, second = first[near], second[near]
         shared = sum(np.bitwise_count(word[first] & word[second]).astype(np.int16) for word in self.words)
-        return 1 - _similarity(self.sizes[first], self.sizes[second], np.asarray(shared))
+        distance[near] = 1 - _similarity(self.sizes[first], self.sizes[second], np.asarray(shared))
+        return distance
 
     def from_margin(self, margin: Floats) -> Floats:
         """Only for the sets in the margin, which is all that alpha needs, and with no pass over pairs.

@@ -56,6 +56,10 @@ class Headline:
     def human_human(self, confidence: float = 0.95) -> Estimate:
         return self._figure(self.sample.human_human, confidence, NO_BENCHMARK)
 
+    def main(self) -> Estimate:
+        """The machine against the humans or, without a label, the humans against each other."""
+        return self.human_human() if (self.sample.machine == MISSING).all() else self.machine_human()
+
     def gap(self, confidence: float = 0.95, *, at_worst: bool = False) -> Estimate:
         """Machine–human minus human–human. Items that were too hard count against the machine alone."""
         return gap(self._estimator(confidence), self.sample, self._machine_human(at_worst), self._lacking)

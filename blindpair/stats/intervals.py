@@ -10,7 +10,7 @@ most of which pulls its way, as the mid-p interval does. docs/statistics.md has 
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -100,17 +100,25 @@ def normal_tail(tail: float, freedom: float) -> float:
 
 def _quantile(counts: Counts, slope: Floats, probability: float) -> Floats:
     """The figure at this quantile of the odds D / A."""
-    from scipy.special import betaincinv  # Slow to import, so kept off the start-up path.
-
     d, a = np.maximum(counts.d, TINY), np.maximum(counts.a, TINY)
     # What D and A have in common cancels in their odds; the rest is each one's own relative variance.
     common = counts.da / (d * a)
     total = np.maximum(counts.dd / d**2 + counts.aa / a**2 - 2 * common, 2 * LEAST_VARIANCE)
     of_d = np.maximum(np.minimum(counts.dd / d**2 - common, total), LEAST_VARIANCE)
     of_a = np.maximum(total - of_d, LEAST_VARIANCE)
-    beta = betaincinv(1 / of_d, 1 / of_a, probability)
+    beta = _beta_quantile(1 / of_d, 1 / of_a, probability)
     d, a = d * of_d * beta, a * of_a * (1 - beta)
     return 1 - divide(d, slope * d + a)
+
+
+def _beta_quantile(a: Floats, b: Floats, probability: float) -> Floats:
+    from scipy.special import betaincinv  # Slow to import, so kept off the start-up path.
+
+    if a.ndim == 0:
+        return cast(Floats, betaincinv(a, b, probability))
+    # It is costly, and most codes of a long codeframe have the same shapes.
+    shapes, place = np.unique(a + 1j * b, return_inverse=True)
+    return cast(Floats, betaincinv(shapes.real, shapes.imag, probability)[place])
 
 
 def mover(one: Numbers, other: Numbers, correlation: float) -> Floats:

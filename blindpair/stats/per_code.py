@@ -32,7 +32,7 @@ class CodeAgreement:
         keys, entry = distinct(pairs.item[pair] * codes + code, len(pairs.ratings) * codes)
         share = pairs.share[pair]
         first, second, invalid = sum_by(side * len(keys) + entry, share, 3 * len(keys)).reshape(3, len(keys))
-        shared = np.flatnonzero(np.isin(said_by * codes + said, found_by * codes + found, kind="sort"))
+        shared = np.flatnonzero(np.isin(said_by * codes + said, found_by * codes + found, assume_unique=True))
         hits = sum_by(entry[shared], share[shared], len(keys))
         amounts = np.array([hits, second - hits, first - hits, invalid * (1 - second)])
         self.tally = Tally(comparison.weights, codes, keys // codes, keys % codes, np.maximum(amounts, 0))

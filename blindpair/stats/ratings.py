@@ -96,6 +96,8 @@ class Pairs:
     """For each item, the number of ratings that its pairs stand for."""
     ordered: bool
     """Whether `first` and `second` are particular sides, each with a margin of its own."""
+    alone: "Pairs | None" = None
+    """For unordered pairs, each rating paired with itself. The margins are alike, from far fewer pairs."""
 
     @classmethod
     def against(cls, column: Ints, others: Ratings) -> "Pairs":
@@ -126,7 +128,10 @@ class Pairs:
         ways[one == other] = parts * (times - 1)
         share = divide(ways, ratings.counts[item[one]] - 1, 1.0)
         one, other, share = one[share > 0], other[share > 0], share[share > 0]
-        return cls(item[one], value[one], value[other], share, ratings.counts, ordered=False)
+        # A rating is half of each of its pairs, whose shares come from its own part and from the others'.
+        in_margin = (parts + divide(times - parts, ratings.counts[item] - 1, 1.0)) / 2
+        alone = cls(item, value, value, in_margin, ratings.counts, ordered=False)
+        return cls(item[one], value[one], value[other], share, ratings.counts, ordered=False, alone=alone)
 
     @classmethod
     def with_partners(cls, ratings: Ratings) -> tuple["Pairs", Ints]:

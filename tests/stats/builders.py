@@ -8,6 +8,7 @@ import numpy as np
 from blindpair.agreement.figures import sample_figures
 from blindpair.ratings.request import RatingsIn
 from blindpair.schemas.estimates import Options
+from blindpair.stats.headline import Headline
 from blindpair.stats.study import Answers, Rating, StratumSize, Study
 
 
@@ -47,7 +48,7 @@ def study(machine, *coders, codes, scale="nominal", stratum=None, populations=No
 
 
 def figures(study, **options):
-    return sample_figures(study, Options(**options), run=None if study.machine is None else "model")
+    return sample_figures(Headline(study), Options(**options), run=None if study.machine is None else "model")
 
 
 def noisy(seed, items, raters, codes, missing=0.0, accuracy=0.7):

@@ -1,10 +1,13 @@
 """What is done for speed gives what the plain way does."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from blindpair.stats.codebook import Codebook
 from blindpair.stats.panel import Panel
+from blindpair.stats.ratings import Pairs, Ratings
 from tests.stats.builders import agree, estimates, figures, noisy, study
 
 
@@ -45,3 +48,11 @@ def test_a_long_codeframe_gets_only_the_cells_of_its_confusion_matrix():
         (8, 7, 1),
         (1999, 1999, 1),
     ]
+
+
+def test_ratings_alone_have_the_margins_of_their_pairs_however_they_are_weighted():
+    rng = np.random.default_rng(0)
+    ratings = Ratings.from_table(rng.integers(-1, 3, (200, 4)))
+    pairs, weights = Pairs.among(replace(ratings, weight=rng.random(len(ratings.item)))), rng.random(200)
+    assert set(ratings.counts) >= {1, 2, 4}
+    assert sum(pairs.alone.margins(weights, 3)) == pytest.approx(sum(pairs.margins(weights, 3)))
