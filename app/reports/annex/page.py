@@ -4,10 +4,11 @@ import base64
 import hashlib
 from collections.abc import Iterable
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.reports.annex.blocks import Block, Figure
+from app.reports.annex.blocks import Block, Cell, Figure, Measured, Status, Table
 from app.reports.charts import CHARTS, NothingToDraw
 from app.validation.wording import printable
 
@@ -52,12 +53,41 @@ def _template() -> "Template":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"printable": printable, "drawings": _drawings, "kind": _kind}
+    environment.filters.update(
+        printable=printable, drawings=_drawings, kind=_kind, header=_header, body=_body
+    )
     return environment.get_template("annex.html")
 
 
 def _kind(part: object) -> str:
     return type(part).__name__
+
+
+def _header(table: Table) -> str:
+    cells = zip(_sides(table), table.header, strict=True)
+    return "".join(f'<th scope="col"{side}>{_cell(name)}</th>' for side, name in cells)
+
+
+def _body(table: Table) -> str:
+    """Written here and not in the template, which takes several times as long over a long codeframe."""
+    sides, lines = _sides(table)[1:], []
+    for name, *cells in table.rows:
+        rest = "".join([f"<td{side}>{_cell(cell)}</td>" for side, cell in zip(sides, cells, strict=True)])
+        lines.append(f'<tr><th scope="row">{_cell(name)}</th>{rest}</tr>')
+    return "\n".join(lines)
+
+
+def _sides(table: Table) -> list[str]:
+    return ["" if column in table.words else ' class="number"' for column in range(len(table.header))]
+
+
+def _cell(cell: Cell) -> str:
+    match cell:
+        case Measured(value, aside):
+            return f'<span>{escape(value)}</span> <span class="aside">({escape(aside)})</span>'
+        case Status(text, tone):
+            return f'<span class="status {escape(tone)}">{escape(text)}</span>'
+    return f"<bdi>{escape(printable(cell))}</bdi>"
 
 
 def _drawings(figure: Figure) -> dict[str, str]:
