@@ -65,16 +65,13 @@ class Planner:
     def plan(self, request: Request) -> Plan:
         allocation = allocate(self.forecast.groups, request)
         size, doubled = int(allocation.sizes.sum()), int(allocation.doubles.sum())
-        expected, looks = (
-            self.forecast.half_widths(request),
-            schedule(size, census=self.frame.is_census(size)),
-        )
-        is_simple = len(allocation.parts) == 1
-        simple = (
-            expected.model_copy()
-            if is_simple
-            else self.forecast.half_widths(replace(request, method="simple"))
-        )
+        expected = self.forecast.half_widths(request)
+        looks = schedule(size, census=self.frame.is_census(size))
+        # However it is divided, a draw that takes everything is the same draw.
+        if len(allocation.parts) == 1 or size == self.frame.size:
+            simple = expected.model_copy()
+        else:
+            simple = self.forecast.half_widths(replace(request, method="simple"))
         chance, needed = self._prospects(replace(request, size=size), expected, looks)
         lowest = self.aim.threshold + MARGIN_NEEDED * (expected.headline or 0)
         result = Plan(
@@ -144,13 +141,9 @@ class Planner:
 
     @property
     def _figure(self) -> PlannedFigure:
-        return (
-            "benchmark"
-            if self.frame.label is None
-            else "gap"
-            if self.aim.goal == "human_level"
-            else "headline"
-        )
+        if self.frame.label is None:
+            return "benchmark"
+        return "gap" if self.aim.goal == "human_level" else "headline"
 
     @property
     def _margin_needed(self) -> float:

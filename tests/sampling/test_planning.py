@@ -165,3 +165,9 @@ def test_any_small_population_has_a_plan_for_any_goal(scale, counts, size, goal,
     planner = Planner(frame, request, Assumptions(coders_per_item=coders), Aim(goal))
     planned = planner.plan(planner.for_goal(request))
     assert 0 < planned.size == sum(each.size for each in planned.strata) <= frame.size
+
+
+def test_a_census_is_as_precise_as_a_simple_one(skewed):
+    planned = plan(skewed.frame.of(np.arange(60)), DEFAULT)
+    assert len(planned.strata) > 1
+    assert planned.simple == planned.expected
