@@ -1,7 +1,6 @@
 """Timing jobs on a simulated study of the usual size, and on ten times that along each dimension."""
 
 import random
-import sys
 from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from benchmarks.speed.survey import WORDS, as_csv
 from benchmarks.speed.timing import Measurement, seconds
+from benchmarks.tables import print_head, print_row
 from tests.support.files import upload
 from tests.support.project import Project, ok, question
 
@@ -95,7 +95,9 @@ def grown(server, jobs):
         shape = usual._replace(**{dimension: 10 * getattr(usual, dimension)}) if dimension else usual
         for name, call in jobs(server, Study(shape)):
             times[name][dimension] = seconds(call)
+    print_head("Job, in ms", "Usual", *(f"10 × {dimension}" for dimension in Shape._fields))
+    for name, took in times.items():
+        print_row(name, *(f"{1000 * each:,.0f}" for each in took.values()))
     for name, took in times.items():
         yield Measurement(name, took.pop(None))
-        print("  ", ", ".join(f"{each} {value:.2f} s" for each, value in took.items()), file=sys.stderr)
         yield Measurement("… at worst, with ten times of one dimension", max(took.values()))
