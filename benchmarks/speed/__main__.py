@@ -15,6 +15,7 @@ from benchmarks.speed import (
     heavy_paths,
     peers,
     stall_paths,
+    write_paths,
 )
 from benchmarks.tables import print_head, print_row
 from tests.support.databases import POSTGRES_URL, scratch_database
@@ -35,6 +36,7 @@ GROUPS = {
         figure_paths.other_questions,
         figure_paths.stateless,
         dimensions.dimensions,
+        write_paths.writes,
         stall_paths.stalls,
         heavy_paths.long_texts,
         heavy_paths.large_codeframes,
