@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,6 +19,11 @@ from app.models.coding import LAST_ANSWER
 NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
     304: {"description": "Unchanged since the ETag in If-None-Match."}
 }
+
+_REST = 50
+"""A poll for new answers lets this many times the reply's cost go by, so that watchers share the work."""
+_LONGEST_REST_SECONDS = 2
+"""Less than the console leaves between polls, so a lone watcher never waits."""
 
 # A sample's replies rest on the others' answers too. On PostgreSQL keys keep their order only within a
 # sample, so this adds up each one's last.
@@ -45,10 +51,20 @@ class _Kept:
     revisions: _Revisions | None = None
     body: bytes = b""
     etag: str = ""
+    rested_at: float = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def includes(self, wanted: _Revisions | None) -> bool:
+        return bool(wanted and self.revisions and self.revisions.include(wanted))
+
+    def lacks_only_answers(self, wanted: _Revisions | None) -> bool:
+        return not self.includes(wanted) and self.includes(wanted and wanted._replace(answers=0))
+
     def renew(self, revisions: _Revisions | None, work_out: Callable[[], str]) -> None:
+        start = time.monotonic()
         self.body = work_out().encode()
+        end = time.monotonic()
+        self.rested_at = end + min(_REST * (end - start), _LONGEST_REST_SECONDS)
         self.etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
         self.revisions = revisions
 
@@ -69,12 +85,15 @@ def polled_text(call: Context, work_out: Callable[[], str], media_type: str) -> 
     wanted, scope = _revisions(call), call.request.scope
     replies: Replies = call.request.app.state.replies
     kept = replies.at(scope["path"], scope["query_string"])
+    seen = call.request.headers.get("if-none-match", "")
+    if seen and kept.lacks_only_answers(wanted):
+        time.sleep(max(kept.rested_at - time.monotonic(), 0))
     # Those who want the same reply share one working-out. Nobody else waits for it.
     with kept.lock:
-        if not (wanted and kept.revisions and kept.revisions.include(wanted)):
+        if not kept.includes(wanted):
             kept.renew(_revisions(call), work_out)
         body, headers = kept.body, {"ETag": kept.etag}
-    if headers["ETag"] in call.request.headers.get("if-none-match", ""):
+    if headers["ETag"] in seen:
         return Response(None, 304, headers)
     return Response(body, 200, headers, media_type)
 

@@ -1,11 +1,13 @@
 """Routers that check who is calling before they read a byte of the body."""
 
 import codecs
+from asyncio import Semaphore
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
+from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -35,6 +37,10 @@ PathId = Annotated[str, Path(pattern=ID_PATTERN)]
 QueryId = Annotated[str | None, Query(pattern=PLAIN_PATTERN, description="By default the sample's own.")]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS, description="The most rows in a page.")]
 Cursor = Annotated[str | None, Query(pattern="^[A-Za-z0-9_-]*$", description="The page before gives it.")]
+
+_AT_ONCE = 4
+"""Of one caller's requests in one project. More would end no sooner, and would crowd out everyone else's."""
+_turns: WeakValueDictionary[tuple[int, int], Semaphore] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -158,7 +164,8 @@ async def _serve(
     bounded.refuse_above_limit(int(request.headers.get("content-length", 0)))
     try:
         with under_way(Job(caller.member_pk, request.method, request.scope["path"])):
-            return await handle(bounded)
+            async with _turns.setdefault((caller.member_pk, caller.project_pk), Semaphore(_AT_ONCE)):
+                return await handle(bounded)
     except Exception as error:
         # FastAPI turns whatever interrupts the reading of a body into a bare 400.
         if isinstance(error.__cause__, Problem | OSError):
