@@ -11,13 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from more_itertools import chunked
-from sqlalchemy import ColumnElement, delete, select, update
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
 
 from app import progress
 from app.changes.turns import change_project, load_project
-from app.db.bulk import CHUNK_ROWS, change_in_chunks, chunks
+from app.db.bulk import change_in_chunks, chunks
 from app.db.database import Database
 from app.models.projects import Amendment, Item, ItemId, Project, WithdrawnItem
 from app.models.runs import Label, Run
@@ -34,7 +33,6 @@ class Batch:
     """As it stood when the batch began, but with the columns of the batch's own items."""
     item_count: int
     """The project's items, this batch's included."""
-    chunks: int = 0
     last_steps: list[Callable[[Session, Project], None]] = field(default_factory=list)
     """Run in the transaction that shows the batch, so each must be quick."""
 
@@ -47,7 +45,6 @@ class Batch:
         with self.db.write() as tx:
             self.confirm(load_project(tx, self.project.pk, lock=True))
             yield tx
-        self.chunks += 1
 
     def amend(
         self, model: type[Item | Label | WithdrawnItem], changes: Iterable[tuple[dict[str, Any], int]]
@@ -95,7 +92,6 @@ def open_batch(db: Database, project_pk: int, actor: str) -> Iterator[Batch]:
             for step in batch.last_steps:
                 step(tx, project)
         settle(db, project_pk)
-    db.note_growth(batch.chunks * CHUNK_ROWS)
 
 
 def hide_run(project: Project, run: Run) -> None:
@@ -125,31 +121,18 @@ def _remove_hidden_rows(db: Database, project_pk: int) -> None:
         project = load_project(tx, project_pk, lock=True)
         # Taking a number stops the failed batch, should it still be running somewhere.
         project.batches_started += 1
-    step, done = "Clearing up", project.batches_done
+    done, count = project.batches_done, project.item_count
     with db.read() as tx:
         runs = tx.execute(select(Run.pk, Run.batch).filter_by(project_pk=project_pk)).all()
-    for run, batch in runs:
-        hidden = [] if batch > done else [Label.batch > done]
-        _delete_by_key(db, Label.item, Label.run_pk == run, *hidden)
-    _delete_by_key(db, ItemId.id, ItemId.project_pk == project_pk, ItemId.number >= project.item_count)
-    _delete_by_key(
-        db, WithdrawnItem.number, WithdrawnItem.project_pk == project_pk, WithdrawnItem.batch > done
-    )
-    change_in_chunks(
-        db, delete(Item), Item.project_pk == project_pk, Item.number >= project.item_count, step=step
-    )
-    _delete_by_key(db, Amendment.pk, Amendment.project_pk == project_pk, most=1)
+    hidden = [
+        *((Label.item, Label.run_pk == run, (Label.batch > done) | (batch > done)) for run, batch in runs),
+        (ItemId.id, ItemId.project_pk == project_pk, ItemId.number >= count),
+        (WithdrawnItem.number, WithdrawnItem.project_pk == project_pk, WithdrawnItem.batch > done),
+        (Item.number, Item.project_pk == project_pk, Item.number >= count),
+        (Amendment.pk, Amendment.project_pk == project_pk, Amendment.batch > done),
+    ]
+    for along, own, unshown in hidden:
+        change_in_chunks(db, delete(along.class_), along, own, unshown, step="Clearing up")
     with db.write() as tx:
         tx.execute(delete(Run).where(Run.project_pk == project_pk, Run.batch > done))
         load_project(tx, project_pk, lock=True).batches_done = project.batches_started
-
-
-def _delete_by_key(
-    db: Database, key: InstrumentedAttribute[Any], *where: ColumnElement[bool], most: int = CHUNK_ROWS // 2
-) -> None:
-    """No index finds these rows, so they are searched for first, while nobody has to wait."""
-    with db.read() as tx:
-        keys = tx.scalars(select(key).where(*where).order_by(key)).all()
-    for chunk in chunked(progress.track(keys, "Clearing up", len(keys)), most):
-        with db.write() as tx:
-            tx.connection().execute(delete(key.class_).where(*where, key.in_(set(chunk))))

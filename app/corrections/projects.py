@@ -1,8 +1,9 @@
 """Deleting a project: out of reach at once, and then row by row, so that no coder elsewhere waits."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from sqlalchemy import ColumnElement, Table, delete, select, update
+from sqlalchemy import Column, ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from app.changes.batches import project_lock
@@ -46,13 +47,15 @@ def finish_interrupted(db: Database) -> None:
 def _remove_rows(db: Database, project_pk: int) -> None:
     with db.read() as tx:
         parts = list(_rows_of(tx, project_pk))
-    for table, rows in parts:
-        change_in_chunks(db, delete(table), rows, step="Deleting the project")
+    for along, rows in parts:
+        change_in_chunks(db, delete(along.table), along, rows, step="Deleting the project")
+    with db.write() as tx:
+        tx.execute(delete(Project).filter_by(pk=project_pk))
     db.erase_deleted()
 
 
-def _rows_of(tx: Session, project_pk: int) -> Iterator[tuple[Table, ColumnElement[bool]]]:
-    """A project's rows in each table, those that depend on others first."""
+def _rows_of(tx: Session, project_pk: int) -> Iterator[tuple[Column[Any], ColumnElement[bool]]]:
+    """A project's rows in each table, and what orders them. Those that depend on others come first."""
     owners = {
         "sample_pk": tx.scalars(select(Sample.pk).filter_by(project_pk=project_pk)).all(),
         "run_pk": tx.scalars(select(Run.pk).filter_by(project_pk=project_pk)).all(),
@@ -62,5 +65,6 @@ def _rows_of(tx: Session, project_pk: int) -> Iterator[tuple[Table, ColumnElemen
         owner = next((name for name in owners if name in table.c and not table.c[name].nullable), None)
         # The log refuses to lose an entry while its project exists. It goes with the project's own row.
         if owner and table is not AuditEntry.__table__:
-            yield table, table.c[owner].in_(owners[owner])
-    yield Base.metadata.tables[Project.__tablename__], Project.pk == project_pk
+            keys = [column for column in table.primary_key if column.name != owner]
+            along = table.c.get("position", keys[0] if keys else table.c[owner])
+            yield from ((along, table.c[owner] == pk) for pk in owners[owner])

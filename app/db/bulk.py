@@ -1,39 +1,46 @@
-"""Inserting and looking up many rows at the driver's own speed."""
+"""Writing and looking up many rows at the driver's own speed.
 
-import time
+A write runs few statements, not one for each row. At each statement a thread lets go of the
+interpreter, and on SQLite every coder waits while it queues to have it back.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from operator import itemgetter, length_hint
 from typing import Any, TypeVar
 
-from more_itertools import chunked, constrained_batches
+from more_itertools import chunked, constrained_batches, flatten
 from sqlalchemy import (
     JSON,
     ColumnElement,
-    Connection,
     Delete,
     Row,
     Select,
+    SQLColumnExpression,
     Table,
+    UniqueConstraint,
     Update,
-    bindparam,
     cast,
     func,
     literal,
     select,
     true,
-    tuple_,
 )
 from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Session
 
 from app import progress
-from app.db.database import Database
-from app.db.types import to_json
+from app.db.database import ADDED, Database, Sqlite
+from app.db.types import Json, Utf8, to_json
 from blindpair import limits
 
 T = TypeVar("T")
 
 CHUNK_ROWS = 2_000
 CHUNK_BYTES = 2 * limits.MEGABYTE
-_WRITE_SECONDS = 0.015
+_INDEX_ENTRIES = 4_000
+"""The most that one transaction adds to a table and its indexes together, or takes from them."""
+_STATEMENT_ROWS = 50
+_SEARCHED_ROWS = 20_000
 
 
 def chunks(rows: Iterable[T], size: Callable[[T], int], most: int = CHUNK_ROWS) -> Iterator[tuple[T, ...]]:
@@ -41,41 +48,61 @@ def chunks(rows: Iterable[T], size: Callable[[T], int], most: int = CHUNK_ROWS) 
     return constrained_batches(rows, CHUNK_BYTES, most, size, strict=False)
 
 
-def change_in_chunks(db: Database, statement: Update | Delete, *where: ColumnElement[bool], step: str) -> int:
-    """Update or delete rows in many short transactions, so that nobody waits. Returns how many.
-
-    A changed row must no longer meet the conditions, and an index should find those that do.
-    """
-    matching = select(*statement.table.primary_key).where(*where).correlate(None)
-    rows, changed = 50, 0
-    while True:
-        progress.report(step, changed)
+def insert_in_chunks(
+    db: Database, into: type[DeclarativeBase], columns: Sequence[str], rows: Iterable[tuple[Any, ...]]
+) -> None:
+    """As `insert_rows`, in many short transactions, so that nobody waits."""
+    most = _rows_in_a_write(into.metadata.tables[into.__tablename__])
+    for chunk in chunks(rows, lambda row: sum(map(length_hint, row)), most):
         with db.write() as tx:
-            start = time.monotonic()
-            count = _change(tx.connection(), statement, matching.limit(rows))
-        if not count:
-            return changed
-        changed += count
-        # A row's cost depends on its length and on what hangs from it, so chunks are sized by their time.
-        rows = min(2 * rows, CHUNK_ROWS) if time.monotonic() - start < _WRITE_SECONDS else max(rows // 2, 10)
+            insert_rows(tx, into, columns, chunk)
 
 
-def _change(connection: Connection, statement: Update | Delete, keys: Select[*tuple[Any, ...]]) -> int:
-    key = list(statement.table.primary_key)
-    if connection.dialect.name != "sqlite":
-        return connection.execute(statement.where(tuple_(*key).in_(keys))).rowcount
-    # Given a list of keys that mix numbers and text, SQLite would search by their first column alone.
-    names = [f"key_{column.name}" for column in key]
-    if found := [dict(zip(names, row, strict=True)) for row in connection.execute(keys)]:
-        one_row = (column == bindparam(name) for column, name in zip(key, names, strict=True))
-        connection.execute(statement.where(*one_row), found)
-    return len(found)
+def change_in_chunks(
+    db: Database,
+    statement: Update | Delete,
+    along: SQLColumnExpression[Any],
+    *where: ColumnElement[bool],
+    step: str,
+) -> None:
+    """Update or delete rows in many short transactions. They are searched for while nobody has to wait.
+
+    An index must lead to them by the conditions' equalities and then by `along`.
+    """
+    table = statement.table
+    size = sum(
+        (func.coalesce(func.length(c), 0) for c in table.c if isinstance(c.type, Json | Utf8)), literal(0)
+    )
+    matching = select(along, size).where(*where).order_by(along).limit(_SEARCHED_ROWS)
+    query, done = matching, 0
+    while True:
+        with db.lookup() as connection:
+            found = connection.execute(query).all()
+        for chunk in chunks(found, itemgetter(1), _rows_in_a_write(table)):
+            progress.report(step, done)
+            keys = [row[0] for row in chunk]
+            # In a range SQLite would hold its lock to pass over other rows. PostgreSQL may scan for a list.
+            among = along.in_(_listed(keys)) if isinstance(db, Sqlite) else along.between(keys[0], keys[-1])
+            with db.write() as tx:
+                done += tx.connection().execute(statement.where(*where, among)).rowcount
+        if len(found) < _SEARCHED_ROWS:
+            return
+        query = matching.where(along > found[-1][0])
+
+
+def _rows_in_a_write(table: Any) -> int:
+    unique = sum(isinstance(each, UniqueConstraint) for each in table.constraints)
+    return min(_INDEX_ENTRIES // (1 + len(table.indexes) + unique), CHUNK_ROWS)
+
+
+def _listed(keys: Iterable[int | str]) -> Select[Any]:
+    return select(func.json_each(to_json(list(keys))).table_valued("value").c.value)
 
 
 def insert_rows(
     tx: Session, into: type[DeclarativeBase] | Table, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]
 ) -> None:
-    """Rows hold stored forms: bytes for a Utf8 column, JSON text for a Json one, and no times.
+    """Rows hold stored forms: bytes for a Utf8 column, JSON text for a Json one, `time_text` for a time.
 
     Making the rows must run no query in this transaction.
     """
@@ -83,15 +110,19 @@ def insert_rows(
     table = into.name if isinstance(into, Table) else into.__tablename__
     target = f"{table} ({', '.join(map(connection.dialect.identifier_preparer.quote, columns))})"
     if connection.dialect.name == "sqlite":
-        for chunk in chunked(rows, CHUNK_ROWS):
-            connection.exec_driver_sql(
-                f"INSERT INTO {target} VALUES ({', '.join('?' * len(columns))})", chunk
-            )
+        # The driver keeps each statement with its last values, so there are only two lengths.
+        listed, marks = list(rows), f"({','.join('?' * len(columns))})"
+        cut = len(listed) - len(listed) % _STATEMENT_ROWS
+        for each, part in ((_STATEMENT_ROWS, listed[:cut]), (1, listed[cut:])):
+            if values := [tuple(flatten(group)) for group in chunked(part, each)]:
+                connection.exec_driver_sql(f"INSERT INTO {target} VALUES {','.join([marks] * each)}", values)
         return
     cursor: Any = connection.connection.cursor()
-    with cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row(row)
+    with cursor:
+        with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        tx.info.setdefault(ADDED, Counter())[table] += cursor.rowcount
 
 
 def rows_with(
@@ -103,11 +134,10 @@ def rows_with(
     """The query's rows whose `column` is one of the keys. They travel as one parameter, unlike with IN."""
     if not keys:
         return []
-    connection, listed = tx.connection(), literal(to_json(list(dict.fromkeys(keys))))
+    connection, keys = tx.connection(), list(dict.fromkeys(keys))
     if connection.dialect.name == "sqlite":
-        wanted = func.json_each(listed).table_valued("value")
-        return connection.execute(query.where(column.in_(select(wanted.c.value)))).all()
-    wanted = func.json_array_elements_text(cast(listed, JSON)).table_valued("value")
+        return connection.execute(query.where(column.in_(_listed(keys)))).all()
+    wanted = func.json_array_elements_text(cast(literal(to_json(keys)), JSON)).table_valued("value")
     # OFFSET forces one probe for each key. The planner takes a new run for one row, and would scan it all.
     found = query.where(column == cast(wanted.c.value, column.type)).correlate(wanted).offset(0).lateral()
     return connection.execute(select(found).select_from(wanted.join(found, true()))).all()

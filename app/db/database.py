@@ -6,15 +6,16 @@ import threading
 import time
 import zlib
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, NullPool, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, func, make_url, select, text
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, InvalidatePoolError
+from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidatePoolError
 from sqlalchemy.orm import Session
 from sqlalchemy.pool import ConnectionPoolEntry
 
@@ -23,6 +24,8 @@ from blindpair.errors import Invalid
 if sys.platform != "win32":
     import fcntl
 
+_LOG_BYTES = 4 * 2**20
+_LOG_PAGES_IN_A_TURN = 500
 _SQLITE_PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -31,19 +34,31 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_size = -16384",
+    # Left to itself, whoever commits next would copy the log while every other writer waits.
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {_LOG_BYTES}",
+)
+_POSTGRES_SETTINGS = (
+    # The statistics have never seen a new sample or run. A plan made for its key takes it for one row, and
+    # may read all of it to check each foreign key.
+    "plan_cache_mode = force_generic_plan",
+    # A plan kept from when a table was small would go on scanning it whole.
+    "enable_seqscan = off",
+    # Where a scan cannot be avoided, its penalty would make the query seem worth compiling.
+    "jit = off",
+    # Such plans need only rough statistics, which are quicker to gather.
+    "default_statistics_target = 10",
+    # Otherwise an import's pages pile up in the kernel, and a coder's commit waits behind them all.
+    "backend_flush_after = '256kB'",
 )
 _SQLITE_BUSY_SECONDS = 60
 _ERASE_TRIES = 50
 _TRUSTED_SECONDS = 0.05
-_ROWS_WORTH_ANALYSING = 8_000
-_BYTES_WORTH_ANALYSING = 100_000
-_BULK_TABLES = {
-    "items": "project_pk",
-    "labels": "run_pk, question",
-    "sample_items": "sample_pk",
-    "assignments": "project_pk, sample_pk, position",
-    "answers": "sample_pk, position, coder_pk, skipped",
-}
+_ROWS_WORTH_ANALYSING = 1_000
+_ROWS_KNOWN = text("SELECT reltuples FROM pg_class WHERE oid = CAST(:name AS regclass)")
+
+ADDED = "added"
+"""In a write's `info`, a Counter of the rows that it has added in bulk, by table."""
 
 
 class Database(ABC):
@@ -77,9 +92,6 @@ class Database(ABC):
         """A write that has nobody to wait for, or None."""
         return nullcontext()
 
-    def note_growth(self, rows: int) -> None:  # noqa: B027
-        """Tell the database that this many rows have just been added in bulk."""
-
     @abstractmethod
     def erase_deleted(self) -> None:
         """Clear the space that deleted rows took up."""
@@ -105,7 +117,8 @@ class Sqlite(Database):
         file.touch(mode=0o600)
         super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
         self.file = file
-        self._writer = threading.Lock()
+        self._log = Path(f"{file}-wal")
+        self._writer, self._copying = threading.Lock(), threading.Lock()
         event.listen(self.engine, "connect", self._configure)
 
     @staticmethod
@@ -131,6 +144,7 @@ class Sqlite(Database):
             tx.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield tx
             tx.commit()
+        self._keep_log_short()
 
     @contextmanager
     def write_if_idle(self) -> Iterator[Connection | None]:
@@ -143,6 +157,7 @@ class Sqlite(Database):
             else:
                 with connection.begin():
                     yield connection
+                self._keep_log_short()
 
     @contextmanager
     def _turn_to_write(self, wait: bool = True) -> Iterator[None]:
@@ -155,10 +170,27 @@ class Sqlite(Database):
                 turn.enter_context(_file_lock(f"{self.file}-writer", wait))
             yield
 
+    def _keep_log_short(self) -> None:
+        with suppress(FileNotFoundError):
+            if self._log.stat().st_size > _LOG_BYTES and self._copying.acquire(blocking=False):
+                threading.Thread(target=self._restart_log).start()
+
+    def _restart_log(self) -> None:
+        """The log starts again only if a writer finds all of it copied, so the last of it takes a turn."""
+        try:
+            # On a full disk the log stays as it is, and the next write says so.
+            with suppress(DBAPIError, OSError), self.lookup() as connection:
+                if _copy_most_of_log(connection):
+                    with self._turn_to_write():
+                        connection.exec_driver_sql("PRAGMA wal_checkpoint")
+        finally:
+            self._copying.release()
+
     def erase_deleted(self) -> None:
         # The log cannot be emptied while anyone reads from it, and writers must not wait for a slow reader.
         with closing(sqlite3.connect(self.file, timeout=0.02)) as connection:
             for _ in range(_ERASE_TRIES):
+                connection.execute("PRAGMA wal_checkpoint")
                 with self._turn_to_write():
                     busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
                 if not busy:
@@ -167,6 +199,18 @@ class Sqlite(Database):
 
     def _process_lock(self, name: str) -> AbstractContextManager[object]:
         return FileLock(self.file.with_name(f"{self.file.name}-locks") / name)
+
+
+def _copy_most_of_log(connection: Connection) -> bool:
+    """Copy it into the database while others go on writing. False if a reader still needs it."""
+    before = 0
+    while True:
+        busy, pages, copied = connection.exec_driver_sql("PRAGMA wal_checkpoint").one()
+        if busy or copied < pages:
+            return False
+        if copied - before <= _LOG_PAGES_IN_A_TURN:
+            return True
+        before = copied
 
 
 def _begin_without_waiting(connection: Connection) -> None:
@@ -194,21 +238,22 @@ def _file_lock(path: str, wait: bool) -> Iterator[None]:
 
 class Postgres(Database):
     def __init__(self, url: URL, connections: int, by_key: bool) -> None:
-        connect_args = {"connect_timeout": 5, "client_encoding": "utf8"}
+        connect_args: dict[str, Any] = {"connect_timeout": 5, "client_encoding": "utf8"}
+        if not by_key:
+            # A join that was planned while its tables were small may take quadratic time once they are not.
+            connect_args["prepare_threshold"] = None
         super().__init__(url, pool_size=connections, max_overflow=0, connect_args=connect_args)
+        event.listen(self.engine, "connect", self._configure)
         event.listen(self.engine, "checkout", self._check_if_idle)
-        if by_key:
-            event.listen(self.engine, "connect", self._prefer_indexes)
+        self._unanalysed: Counter[str] = Counter()
         # A lock's holder also needs a pooled connection, so locks must not take from that pool.
         self._unpooled = create_engine(
             url, poolclass=NullPool, isolation_level="AUTOCOMMIT", connect_args=connect_args
         )
 
     @staticmethod
-    def _prefer_indexes(connection: DBAPIConnection, _record: object) -> None:
-        """A statement prepared while a table was small would go on scanning it whole as it grows."""
-        # Where a scan cannot be avoided, its penalty would make the query seem worth compiling.
-        connection.cursor().execute("SET enable_seqscan = off; SET jit = off")
+    def _configure(connection: DBAPIConnection, _record: object) -> None:
+        connection.cursor().execute("; ".join(f"SET {setting}" for setting in _POSTGRES_SETTINGS))
         connection.commit()
 
     def _check_if_idle(
@@ -228,9 +273,7 @@ class Postgres(Database):
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self._session() as tx:
-            connection = tx.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-            # A plan kept from when a table was small would scan it whole, once an import has filled it.
-            connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+            tx.connection(execution_options={"isolation_level": "REPEATABLE READ"})
             yield tx
             # A rollback would make psycopg forget its prepared statements.
             tx.commit()
@@ -240,18 +283,17 @@ class Postgres(Database):
         with self._session() as tx:
             yield tx
             tx.commit()
+        for table, rows in tx.info.get(ADDED, {}).items():
+            self._note_growth(table, rows)
 
-    def note_growth(self, rows: int) -> None:
-        # Until its statistics catch up, the planner takes a new run or sample for one row, and may join
-        # two such in quadratic time.
-        if rows < _ROWS_WORTH_ANALYSING:
-            return
-        with self.lookup() as connection:
-            for table, columns in _BULK_TABLES.items():
-                # On a table known to be tiny all indexes look alike, and a prepared plan keeps its pick.
-                size = connection.exec_driver_sql(f"SELECT pg_relation_size('{table}')").scalar_one()
-                if size >= _BYTES_WORTH_ANALYSING:
-                    connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {table} ({columns})")
+    def _note_growth(self, table: str, rows: int) -> None:
+        """Autovacuum may be a minute behind, and in a table that it last saw empty all indexes look alike."""
+        self._unanalysed[table] += rows
+        if (added := self._unanalysed[table]) >= _ROWS_WORTH_ANALYSING:
+            with self.lookup() as connection:
+                if added >= connection.scalar(_ROWS_KNOWN, {"name": table}):
+                    self._unanalysed[table] = 0
+                    connection.exec_driver_sql(f"ANALYZE {table}")
 
     def erase_deleted(self) -> None:
         with self._unpooled.connect() as connection:

@@ -41,7 +41,6 @@ def transfer(source: Database, target: Database, schema: MetaData, begin: Callab
                         "Stop the server, and copy again."
                     )
                 rows += found[0]
-    target.note_growth(rows)
     return rows
 
 

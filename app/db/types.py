@@ -18,6 +18,11 @@ def to_json(value: Any) -> str:
     return pydantic_core.to_json(value, inf_nan_mode="null").decode()
 
 
+def time_text(moment: datetime) -> str:
+    """A time's stored form, which both databases read."""
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}"
+
+
 class Utf8(TypeDecorator[str]):
     """Users' text, stored as bytes because PostgreSQL's text type cannot hold U+0000."""
 

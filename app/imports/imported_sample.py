@@ -7,19 +7,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from more_itertools import chunked
-from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from app import progress
 from app.access.callers import Caller
 from app.audit import service as audit
-from app.coding.places import PLACE_COLUMNS, new_place
-from app.db.bulk import insert_rows
+from app.db.bulk import insert_in_chunks
 from app.db.database import Database
-from app.db.types import now
+from app.db.types import now, time_text, to_json
 from app.items.standing import withdrawn_numbers
 from app.members.service import list_members
-from app.models import Answer, Assignment, Member, Project, Role, Sample, Stratum
+from app.models import Answer, Member, Project, Role, Sample, Stratum
 from app.models.draw import Reserve
 from app.projects.codeframes import pick_question, questions_of
 from app.runs.service import get_run, list_runs
@@ -41,6 +39,7 @@ from blindpair.wording import quoted
 Answers = Mapping[int, Mapping[str, Mapping[str, Choice]]]
 """By item number, coder and question."""
 
+_ANSWER_COLUMNS = ("position", "coder_pk", "given", "sample_pk", "assignment", "skipped", "flagged", "at")
 _AS_STATED = "The strata and their weights are as the imported file stated them."
 _TAKEN_AS_RANDOM = (
     "The file stated no strata, so its items are taken to be a simple random sample of the project's. "
@@ -215,7 +214,7 @@ def store_import(db: Database, caller: Caller, prepared: Prepared) -> None:
     storing.add_items(db, sample, items)
     with db.read() as tx:
         coders = _coders(tx, sample.project_pk, answers)
-    for chunk in chunked((each for each in coders.values() if not each.pk), storing.CHUNK_PLACES // 4):
+    for chunk in chunked((each for each in coders.values() if not each.pk), storing.CHUNK_OBJECTS):
         with db.write() as tx:
             tx.add_all(chunk)
     _add_answers(db, sample, answers, {name: member.pk for name, member in coders.items()})
@@ -250,19 +249,12 @@ def _coders(tx: Session, project_pk: int, answers: Answers) -> dict[str, Member]
 
 
 def _add_answers(db: Database, sample: Sample, answers: Answers, coders: Mapping[str, int]) -> None:
-    responses = (
-        (position, item, coders[coder], {q: given[q] for q in sample.questions if q in given})
-        for position, (item, by_coder) in enumerate(answers.items())
+    """They fill no places, since nobody is ever offered these items."""
+    questions, alike = sample.questions, (sample.pk, "", False, False, time_text(now()))
+    rows = (
+        (position, coders[coder], to_json({q: given[q] for q in questions if q in given}), *alike)
+        for position, by_coder in enumerate(answers.values())
         for coder, given in by_coder.items()
     )
-    add = insert(Answer).values(sample_pk=sample.pk, skipped=False, flagged=False, at=now())
     total = sum(map(len, answers.values()))
-    for chunk in chunked(progress.track(responses, "Storing answers", total), storing.CHUNK_PLACES // 2):
-        places = [new_place(sample, position, item, coder) for position, item, coder, _ in chunk]
-        rows = [
-            {"assignment": place[0], "position": position, "coder_pk": coder, "given": given}
-            for place, (position, _, coder, given) in zip(places, chunk, strict=True)
-        ]
-        with db.write() as tx:
-            insert_rows(tx, Assignment, PLACE_COLUMNS, places)
-            tx.connection().execute(add, rows)
+    insert_in_chunks(db, Answer, _ANSWER_COLUMNS, progress.track(rows, "Storing answers", total))

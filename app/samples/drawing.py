@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 import numpy as np
-from more_itertools import chunked
 from pydantic import JsonValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,11 +13,10 @@ from app import progress
 from app.audit import service as audit
 from app.changes.batches import project_lock
 from app.changes.turns import load_project
-from app.coding.places import PLACE_COLUMNS, new_place
-from app.db.bulk import insert_rows
+from app.db.bulk import insert_in_chunks
 from app.db.database import Database
 from app.items.context import columns_of
-from app.models import Assignment, Project, Sample, Stratum
+from app.models import Assignment, Project, Sample, SampleItem, State, Stratum
 from app.runs.leakage import refuse_leakage
 from app.samples import storing
 from app.samples.candidates import Candidates, find_candidates
@@ -167,15 +165,21 @@ def offer(db: Database, sample: Sample, items: Sequence[DrawnItem]) -> None:
     """Store the items, each with a place for every answer that it needs."""
     storing.add_items(db, sample, items)
     each_item = progress.track(items, "Queueing them for coders", len(items))
-    places = (new_place(sample, each.position, each.item) for each in each_item for _ in range(each.coders))
-    for chunk in chunked(places, storing.CHUNK_PLACES):
-        with db.write() as tx:
-            insert_rows(tx, Assignment, PLACE_COLUMNS, chunk)
+    alike = (sample.project_pk, sample.pk, State.FREE.value, False)
+    places = (
+        (secrets.token_hex(12), each.position, each.item, *alike)
+        for each in each_item
+        for _ in range(each.coders)
+    )
+    columns = ("id", "position", "item", "project_pk", "sample_pk", "state", "frozen")
+    insert_in_chunks(db, Assignment, columns, places)
 
 
 def reviewed_items(tx: Session, project: Project) -> Sequence[int]:
     """The items that a lead has already seen with their labels or answers."""
-    return tx.scalars(select(Assignment.item).filter_by(project_pk=project.pk, frozen=True).distinct()).all()
+    frozen = select(Assignment.item).filter_by(project_pk=project.pk, frozen=True)
+    imported = select(SampleItem.item).join(Sample).where(Sample.project_pk == project.pk, Sample.imported)
+    return tx.scalars(frozen.union(imported)).all()
 
 
 def count_among(numbers: Ints, among: Sequence[int] | Ints) -> int:

@@ -15,15 +15,15 @@ from sqlalchemy.orm import Session
 
 from app import progress
 from app.changes.turns import change_project
-from app.db.bulk import change_in_chunks, chunks, insert_rows
+from app.db.bulk import change_in_chunks, chunks, insert_in_chunks
 from app.db.database import Database
 from app.db.types import to_json
 from app.models import Answer, Assignment, Project, Sample, SampleItem, Stratum
 from app.models.draw import Reserve
 from blindpair.errors import Unavailable
 
-CHUNK_PLACES = 400
-"""Each has several indexes, so fewer fit in a short transaction than other rows do."""
+CHUNK_OBJECTS = 100
+"""How many of the session's objects one transaction stores. Each costs far more than a row in bulk does."""
 
 
 class DrawnItem(NamedTuple):
@@ -41,8 +41,8 @@ def add_hidden(db: Database, sample: Sample, strata: Sequence[Stratum], reserves
     with db.write() as tx:
         tx.add(sample)
     batches: list[Iterable[Sequence[Stratum | Reserve]]] = [
-        chunked(strata, CHUNK_PLACES // 4),
-        chunks(reserves, lambda row: len(row.items) + len(row.weights or b""), CHUNK_PLACES // 4),
+        chunked(strata, CHUNK_OBJECTS),
+        chunks(reserves, lambda row: len(row.items) + len(row.weights or b""), CHUNK_OBJECTS),
     ]
     for rows in (rows for each in batches for rows in each):
         for row in rows:
@@ -52,10 +52,9 @@ def add_hidden(db: Database, sample: Sample, strata: Sequence[Stratum], reserves
 
 
 def add_items(db: Database, sample: Sample, items: Sequence[DrawnItem]) -> None:
-    for chunk in chunked(progress.track(items, "Storing the sample's items", len(items)), 2 * CHUNK_PLACES):
-        rows = [(sample.pk, *each[:-1], each.unasked and to_json(each.unasked)) for each in chunk]
-        with db.write() as tx:
-            insert_rows(tx, SampleItem, ("sample_pk", *DrawnItem._fields), rows)
+    each_item = progress.track(items, "Storing the sample's items", len(items))
+    rows = ((sample.pk, *each[:-1], each.unasked and to_json(each.unasked)) for each in each_item)
+    insert_in_chunks(db, SampleItem, ("sample_pk", *DrawnItem._fields), rows)
 
 
 @contextmanager
@@ -74,7 +73,6 @@ def showing(
         stored.double_coded += doubled
         stored.planned_answers += answers
         yield tx, project, stored
-    db.note_growth(len(items) + answers)
 
 
 def remove_hidden(db: Database, project_pk: int) -> None:
@@ -85,7 +83,7 @@ def remove_hidden(db: Database, project_pk: int) -> None:
     for pk, size in found:
         for table in (Answer, Assignment, SampleItem):
             hidden = (table.sample_pk == pk) & (table.position >= size)
-            change_in_chunks(db, delete(table), hidden, step="Removing a sample's rows")
+            change_in_chunks(db, delete(table), table.position, hidden, step="Removing a sample's rows")
         if size == 0:
             with db.write() as tx:
                 tx.execute(delete(Sample).filter_by(pk=pk))

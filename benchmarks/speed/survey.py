@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import xlsxwriter
 from pydantic_core import to_json
-from sqlalchemy import insert, select, update
+from sqlalchemy import select, update
 
+from app.db.bulk import insert_rows
 from app.db.database import open_database
+from app.db.types import now, time_text
 from app.models import Answer, Assignment, Member, State
 from app.models import Project as StoredProject
 from tests.support.project import Project, ok, question
@@ -132,23 +134,19 @@ def coded_project(server, size, kind="single"):
         places = tx.execute(
             select(Assignment.__table__).filter_by(project_pk=project_pk).order_by("pk")
         ).all()[:-UNANSWERED]
+        given = (
+            to_json({"reason": choice(survey[place.item].truth, kind, rng)}).decode() for place in places
+        )
+        alike = (False, False, time_text(now()))
         answers = [
-            {
-                "sample_pk": place.sample_pk,
-                "position": place.position,
-                "coder_pk": coders[place.pk % 2],
-                "assignment": place.id,
-                "given": {"reason": choice(survey[place.item].truth, kind, rng)},
-                "skipped": False,
-                "flagged": False,
-            }
-            for place in places
+            (place.sample_pk, place.position, coders[place.pk % 2], place.id, said, *alike)
+            for place, said in zip(places, given, strict=True)
         ]
-        tx.connection().execute(insert(Answer), answers)
+        columns = ("sample_pk", "position", "coder_pk", "assignment", "given", "skipped", "flagged", "at")
+        insert_rows(tx, Answer, columns, answers)
         filled = [
             {"pk": place.pk, "state": State.ANSWERED, "coder_pk": coders[place.pk % 2]} for place in places
         ]
         tx.execute(update(Assignment), filled)
-    db.note_growth(len(answers))
     db.engine.dispose()
     return project
