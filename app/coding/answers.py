@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
 from app.coding import origins, places, shown
-from app.coding.coder import Coder, lock_coder, own_progress, progress_in
+from app.coding.coder import Coder, advance, lock_coder, own_progress, progress_in
 from app.coding.places import Seat
 from app.coding.schemas import AnswerIn, Saved
 from app.db.types import now
@@ -36,6 +36,7 @@ _SERVED = (
         Serving.sequence,
         func.coalesce(Serving.given_at, Answer.at).label("given_at"),
         Answer.given,
+        Answer.skipped,
         Answer.not_an_answer,
         Answer.note,
         Answer.flagged,
@@ -92,10 +93,13 @@ def save_answer(
     origins.refuse_if_answered_elsewhere(answer.origin, stored, served.version)
     if served.version and undo_seconds is not None:
         _check_undo(db, seat, undo_seconds)
+    skipped = all(choice is None for choice in content["given"].values())
+    answers, skips = (not skipped) - (served.skipped is False), skipped - (served.skipped is True)
+    advance(db, coder, seat.sample, answers=answers, skips=skips)
     how = {"assignment": assignment, "swapped": shown.is_swapped(assignment, questions)}
-    skipped = _append(db, seat, {**content, **how, "seconds": answer.seconds})
-    # After a first answer the counts are known, and counting again would keep the sample's row for longer.
-    progress = own_progress(db, coder) if skipped or served.version else progress_in(samples, just_answered=1)
+    _append(db, seat, {**content, **how, "skipped": skipped, "seconds": answer.seconds})
+    # The standing may be from before the answer that this one changes.
+    progress = own_progress(db, coder) if served.version else progress_in(samples, answers, skips)
     return Saved(assignment=assignment, version=served.version + 1, progress=progress)
 
 
@@ -110,15 +114,13 @@ def _content(answer: AnswerIn, given: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _append(db: Connection, seat: Seat, columns: dict[str, Any]) -> bool:
-    """Store the answer, and fill or give back its place. Returns whether it is a skip."""
-    skipped = all(choice is None for choice in columns["given"].values())
-    row = {**columns, "position": seat.place, "coder_pk": seat.coder, "skipped": skipped, "at": now()}
+def _append(db: Connection, seat: Seat, columns: dict[str, Any]) -> None:
+    """Store the answer, and fill or give back its place."""
+    row = {**columns, "position": seat.place, "coder_pk": seat.coder, "at": now()}
     new = {f"new_{name}": value for name, value in row.items()}
     if not db.execute(_APPEND, {"sample": seat.sample, **new}).rowcount:
         raise Conflict("The sample has been closed, so this answer was not saved. Ask the lead to reopen it.")
-    (places.give_back if skipped else places.fill)(db, seat)
-    return skipped
+    (places.give_back if columns["skipped"] else places.fill)(db, seat)
 
 
 def _check_undo(db: Connection, seat: Seat, seconds: float) -> None:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, exists, func, select
+from sqlalchemy import Connection, Select, bindparam, exists, func, insert, select, update
 from sqlalchemy.orm import aliased
 
 from app.coding.schemas import Progress
-from app.models.coding import IS_LATEST_ANSWER, Answer, Assignment, QueueCursor, State
+from app.db.types import Key
+from app.models.coding import Assignment, QueueCursor, State
 from app.models.projects import Member, Role
 from app.models.samples import Sample
 from blindpair.errors import Unauthenticated
@@ -44,12 +45,6 @@ _colleague = aliased(Member)
 _CODERS = select(func.count(_colleague.token_hash)).where(
     _colleague.project_pk == Sample.project_pk, _colleague.role == Role.CODER
 )
-_ANSWERED = select(func.count()).where(
-    Assignment.coder_pk == Member.pk, Assignment.state == State.ANSWERED, Assignment.sample_pk == Sample.pk
-)
-_SKIPPED = select(func.count()).where(
-    Answer.coder_pk == Member.pk, Answer.skipped, Answer.sample_pk == Sample.pk, IS_LATEST_ANSWER
-)
 _STANDINGS = (
     select(
         Sample.pk,
@@ -57,9 +52,10 @@ _STANDINGS = (
         Sample.overlap,
         Sample.planned_answers,
         _CODERS.scalar_subquery(),
-        _ANSWERED.scalar_subquery(),
-        _SKIPPED.scalar_subquery(),
-        func.coalesce(QueueCursor.position, 0),
+        *(
+            func.coalesce(each, 0)
+            for each in (QueueCursor.answered, QueueCursor.skipped, QueueCursor.position)
+        ),
         exists().where(Assignment.sample_pk == Sample.pk, Assignment.state == State.HELD),
     )
     .outerjoin_from(Member, Sample, (Sample.project_pk == Member.project_pk) & Sample.closed_at.is_(None))
@@ -68,6 +64,15 @@ _STANDINGS = (
     .order_by(Sample.pk)
 )
 _LOCK = _STANDINGS.with_for_update(key_share=True, of=Member)
+_ADVANCE = (
+    update(QueueCursor)
+    .filter_by(sample_pk=bindparam("sample"), coder_pk=bindparam("coder"))
+    .values(
+        position=func.coalesce(bindparam("cursor", type_=Key), QueueCursor.position),
+        answered=QueueCursor.answered + bindparam("answers"),
+        skipped=QueueCursor.skipped + bindparam("skips"),
+    )
+)
 
 
 def lock_coder(db: Connection, coder: Coder) -> list[Standing]:
@@ -83,14 +88,30 @@ def own_progress(db: Connection, coder: Coder) -> Progress:
     return progress_in(standings(db, coder))
 
 
-def progress_in(samples: Sequence[Standing], just_answered: int = 0) -> Progress:
+def progress_in(samples: Sequence[Standing], answers: int = 0, skips: int = 0) -> Progress:
     """A count of what is left would fall by two after a double-coded item, so none is given."""
     return Progress(
-        answered=sum(each.answered for each in samples) + just_answered,
-        skipped=sum(each.skipped for each in samples),
+        answered=sum(each.answered for each in samples) + answers,
+        skipped=sum(each.skipped for each in samples) + skips,
         share=sum(min(math.ceil(each.planned_answers / each.coders), each.size) for each in samples),
         most=sum(each.size for each in samples),
     )
+
+
+def advance(
+    db: Connection,
+    coder: Coder,
+    sample_pk: int,
+    *,
+    cursor: int | None = None,
+    answers: int = 0,
+    skips: int = 0,
+) -> None:
+    """Move a locked coder's cursor, or add to their counts."""
+    change = {"sample": sample_pk, "coder": coder.pk, "cursor": cursor, "answers": answers, "skips": skips}
+    if not db.execute(_ADVANCE, change).rowcount:
+        db.execute(insert(QueueCursor).values(sample_pk=sample_pk, coder_pk=coder.pk, position=0))
+        db.execute(_ADVANCE, change)
 
 
 def _standings(db: Connection, coder: Coder, query: Select[*tuple[Any, ...]]) -> list[Standing]:

@@ -1,9 +1,8 @@
-"""An item's places: making them, filling one with an answer, and putting them on offer again."""
+"""An item's places: filling one with an answer, and putting them on offer again."""
 
-import secrets
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, literal_column, select, update
+from sqlalchemy import Connection, bindparam, literal_column, select, update
 
 from app.coding.rules import SKIPS_TO_DROP, places_left
 from app.db.bulk import change_in_chunks
@@ -22,8 +21,6 @@ from app.models.coding import (
 from app.models.projects import Member
 from app.models.samples import Sample
 from blindpair.errors import Conflict
-
-PLACE_COLUMNS = ("id", "project_pk", "sample_pk", "position", "item", "state", "coder_pk", "frozen")
 
 # With these as parameters, PostgreSQL would plan each claim anew, which takes longer than running it.
 FREE, HELD = (Assignment.state == literal_column(f"'{state}'") for state in (State.FREE, State.HELD))
@@ -58,13 +55,6 @@ class Seat(NamedTuple):
     place: int
 
 
-def new_place(sample: Sample, position: int, item: int, answered_by: int | None = None) -> tuple[Any, ...]:
-    """A row of `PLACE_COLUMNS`, whose first value is its id. One with an imported answer never changes."""
-    state = State.FREE if answered_by is None else State.ANSWERED
-    where = (sample.project_pk, sample.pk, position, item)
-    return (secrets.token_hex(12), *where, state.value, answered_by, answered_by is not None)
-
-
 def fill(db: Connection, seat: Seat) -> None:
     """A coder whose hold passed to someone else takes any place on the item that is still open."""
     if db.execute(_FILL_OWN, seat._asdict()).rowcount:
@@ -91,7 +81,7 @@ def offer_again(db: Database, member_pk: int) -> None:
     """Offer an excluded coder's places to the others, as if that coder had never come. Safe to repeat."""
     answered = (Assignment.coder_pk == member_pk) & (Assignment.state == State.ANSWERED)
     freed = update(Assignment).values(state=State.FREE, coder_pk=None)
-    change_in_chunks(db, freed, answered, step="Offering their items again")
+    change_in_chunks(db, freed, Assignment.pk, answered, step="Offering their items again")
     with db.read() as tx:
         dropped = tx.execute(
             select(Answer.sample_pk, Answer.position)
@@ -106,7 +96,7 @@ def offer_again(db: Database, member_pk: int) -> None:
         tx.execute(release_holds(member_pk))
         project = select(Member.project_pk).where(Member.pk == member_pk).scalar_subquery()
         samples = select(Sample.pk).where(Sample.project_pk == project)
-        tx.execute(delete(QueueCursor).where(QueueCursor.sample_pk.in_(samples)))
+        tx.execute(update(QueueCursor).where(QueueCursor.sample_pk.in_(samples)).values(position=0))
 
 
 def _restore_dropped(db: Connection, seat: Seat) -> None:

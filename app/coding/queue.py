@@ -11,12 +11,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
 from app.coding import offers, shown
-from app.coding.coder import Coder, Standing, lock_coder, progress_in, standings
+from app.coding.coder import Coder, Standing, advance, lock_coder, progress_in, standings
 from app.coding.places import FREE
 from app.coding.schemas import NextItem
 from app.db.database import Database
 from app.db.types import now
-from app.models.coding import DUE, Assignment, QueueCursor, Serving, State
+from app.models.coding import DUE, Assignment, Serving, State
 from app.models.projects import Codeframe, Item, Project
 from app.models.samples import Sample
 
@@ -81,7 +81,7 @@ def seconds_to_wait(db: Database, coder: Coder) -> int | None:
         if first_free is not None:
             with db.write() as tx:
                 lock_coder(tx.connection(), coder)
-                _move_cursor(tx.connection(), coder, sample_pk, first_free)
+                advance(tx.connection(), coder, sample_pk, cursor=first_free)
             return 1
     lapses = [first_lapse for _, first_lapse in coming.values() if first_lapse]
     if not lapses:
@@ -94,9 +94,9 @@ def seconds_to_wait(db: Database, coder: Coder) -> int | None:
 def _claim(db: Connection, coder: Coder, sample: Standing) -> Row[*tuple[Any, ...]] | None:
     claimed = db.execute(_CLAIM[sample.overlap > 0], {**_search(coder, sample), "now": now()}).first()
     if claimed is None and sample.cursor < sample.size:
-        _move_cursor(db, coder, sample.sample_pk, sample.size)
+        advance(db, coder, sample.sample_pk, cursor=sample.size)
     elif claimed and claimed.state == State.FREE and claimed.position - sample.cursor > _CURSOR_LAG:
-        _move_cursor(db, coder, sample.sample_pk, claimed.position)
+        advance(db, coder, sample.sample_pk, cursor=claimed.position)
     return claimed
 
 
@@ -109,9 +109,3 @@ def _still_to_come(db: Connection, coder: Coder, sample: Standing) -> Row[int | 
 
 def _search(coder: Coder, sample: Standing) -> dict[str, int]:
     return {"coder": coder.pk, "sample": sample.sample_pk, "size": sample.size, "cursor": sample.cursor}
-
-
-def _move_cursor(db: Connection, coder: Coder, sample_pk: int, position: int) -> None:
-    key = {"sample_pk": sample_pk, "coder_pk": coder.pk}
-    if not db.execute(update(QueueCursor).filter_by(**key).values(position=position)).rowcount:
-        db.execute(insert(QueueCursor).values(**key, position=position))

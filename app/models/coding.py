@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, Update, exists, func, select, text, update
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, Update, exists, func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.models.base import Base, Created, OfMember, OfProject, OfSample, Pk, UserText, of_sample_item
@@ -63,13 +63,17 @@ def release_holds(member_pk: int) -> Update:
 
 
 class QueueCursor(Base):
-    """Where the search for a coder's next item starts, which spares passing over those they have done."""
+    """How far a coder has got in a sample, so that no request has to go over what they have done."""
 
     __tablename__ = "queue_cursors"
 
     sample_pk: Mapped[OfSample] = mapped_column(primary_key=True)
     coder_pk: Mapped[OfMember] = mapped_column(primary_key=True)
     position: Mapped[int]
+    """Where the search for their next item starts."""
+    answered: Mapped[int] = mapped_column(server_default="0")
+    skipped: Mapped[int] = mapped_column(server_default="0")
+    """Each item counts in one of the two, by their latest answer to it."""
 
 
 class Serving(Base):
@@ -103,9 +107,6 @@ class Answer(Base):
         Index(None, "sample_pk", "position", "coder_pk", "pk"),
         Index(None, "sample_pk", "pk"),
         Index(None, "coder_pk", "pk"),
-        Index(
-            None, "coder_pk", "sample_pk", sqlite_where=text("skipped = 1"), postgresql_where=text("skipped")
-        ),
     )
 
     pk: Mapped[Pk]
@@ -113,6 +114,7 @@ class Answer(Base):
     position: Mapped[int]
     coder_pk: Mapped[OfMember]
     assignment: Mapped[str]
+    """Blank for an imported answer, which fills none."""
     given: Mapped[dict[str, Any]]
     """By question asked: a code id, a list of them in codeframe order, a number, or None for a skip."""
     skipped: Mapped[bool]

@@ -29,7 +29,10 @@ def watched(tmp_path_factory):
         def count(call):
             statements.clear()
             call()
-            return sum(not statement.startswith(("BEGIN", "SET")) for statement in statements)
+            return sum(
+                not statement.startswith(("BEGIN", "PRAGMA", "ANALYZE", "SELECT reltuples"))
+                for statement in statements
+            )
 
         yield server, count
         running.should_exit = True
@@ -56,6 +59,6 @@ def counts(watched, size):
 
 def test_no_path_makes_more_queries_for_a_larger_project(watched):
     small, large = counts(watched, 20), counts(watched, 1000)
-    assert {small.pop("cycle"), large.pop("cycle")} == {8}
+    assert {small.pop("cycle"), large.pop("cycle")} == {9}
     assert large == small
     assert large["poll"] == 2

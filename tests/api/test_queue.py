@@ -254,6 +254,16 @@ def test_a_leads_own_link_can_undo_only_its_last_answer_and_only_briefly(hasty_s
     ok(lead.answer(second, "price"))
 
 
+def test_an_item_counts_once_by_its_latest_answer(project):
+    project.draw_from({"a": "price", "b": "price"}, double_coded=0)
+    coder = project.coder()
+    served = coder.next()
+    for choice in (None, "price", "service", "service", None, "price"):
+        saved = ok(coder.answer(served, choice))["progress"]
+        assert (saved["answered"], saved["skipped"]) == ((1, 0) if choice else (0, 1))
+    assert coder.next()["progress"] == saved
+
+
 def test_progress_holds_a_coders_own_counts_only(project):
     open_sample(project, size=10, double_coded=4)
     a, b = project.coder("a"), project.coder("b")

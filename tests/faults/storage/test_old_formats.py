@@ -61,6 +61,9 @@ def test_a_populated_database_of_each_format_opens_with_its_work_and_can_be_fini
         for path in ("/audit", "/samples/done/report?format=json", "/trend", "/shares?question=reason"):
             assert ok(server.admin.get(f"/api/projects/kept{path}"))
 
+        earlier = server.client(ok(server.admin.post("/api/projects/kept/members/coder-1/token"))["token"])
+        assert ok(earlier.get("/api/coding/brief"))["progress"]["answered"] == 6
+
         invitation = ok(server.admin.post("/api/projects/kept/members", json={"id": "new", "role": "coder"}))
         coder = server.client(invitation["token"])
         while served := ok(coder.post("/api/coding/next")):
