@@ -157,9 +157,9 @@ def study(world: World, wanted: list[str], trials: int, seed: int) -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The least processor time of three runs, so that compiling is left out."""
+    """The least processor time of five runs, so that compiling is left out."""
     times = []
-    for _ in range(3):
+    for _ in range(5):
         start = time.process_time()
         work()
         times.append(time.process_time() - start)

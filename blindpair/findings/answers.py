@@ -58,7 +58,7 @@ class Reading:
             return {MEAN: self.human.name}
         return {code: f"{self.human.name} = {code}" for code in self.codes if self.is_binary}
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
         return not self.is_number and {0, 1} >= set(self.keys_in(self.human))
 

@@ -82,7 +82,7 @@ class Column:
             at for at in np.flatnonzero(np.isnan(numbers)).tolist() if not is_missing(self.cells[at])
         ]
 
-    @property
+    @cached_property
     def has_numbers(self) -> bool:
         return bool(np.isfinite(self._read[0]).any())
 

@@ -6,7 +6,6 @@ p ψ(1) + (1 − p) ψ(0), so that the sum is the score of an ordinary fit to th
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -52,7 +51,7 @@ class Equations:
         except NoSolution as problem:
             return [Estimate.undefined(wording.unsolved(problem, self._names), int(n[0]))] * len(n), None
         figures = Figures(scaled.unscale @ fit.coefficients, scaled.of_labels(fit, rows))
-        reasons = [wording.FEW_VALUES if few else None for few in scaled.items < _FEWEST_BEARING]
+        reasons = [wording.FEW_VALUES if few else None for few in scaled.bearing.items < _FEWEST_BEARING]
         return figures.estimates(n, reasons), fit.coefficients
 
     def corrected(self, withheld: str | None, start: Floats | None) -> list[Corrected]:
@@ -110,7 +109,7 @@ class Equations:
         # Where errors are of every size, a variance from few answers is itself uncertain.
         freedom = spread.freedom
         if corpus.is_number:
-            freedom = np.minimum(freedom, self._answers - 1)
+            freedom = np.minimum(freedom, scaled.bearing.answers - 1)
         elif scaled.outcome is not None:
             errors = divide(spread.variance**2, spread.fourth_moment)
             freedom = np.minimum(freedom, np.maximum(errors, _FEWEST_FREEDOM))
@@ -119,6 +118,8 @@ class Equations:
 
     def _scores(self, fit: Fit, pieces: _Pieces) -> Floats:
         """Terms × items."""
+        if len(pieces) == 1:
+            return fit.scores(pieces[0][1])
         scores = np.zeros_like(self._scaled.design)
         for items, rows in pieces:
             if isinstance(items, slice):
@@ -127,21 +128,15 @@ class Equations:
                 np.add.at(scores.T, items, fit.scores(rows).T)
         return scores
 
-    @cached_property
-    def _answers(self) -> Floats:
-        """For each term, the effective number that it rests on."""
-        answered = self._scaled.leverage[:, self._corpus.answered]
-        return by_term(np.minimum(answered * self._scaled.items[:, None], 1))
-
     def _far_out(self, fit: Fit) -> Floats:
         """For each term, an error's weight on the items that matter most, over its weight on a usual answer.
 
         A skewed column has a few far-out items, and a sample often holds none of them.
         """
         swing = self._scaled.swing(fit)
-        squares, answered = swing * swing, swing[:, self._corpus.answered]
+        answered = swing[:, self._corpus.answered]
         usual = divide(by_term(answered**2), by_term(answered))
-        ratio = divide(np.einsum("ti,ti->t", squares, swing), by_term(squares) * usual)
+        ratio = divide(np.einsum("ti,ti,ti->t", swing, swing, swing), np.vecdot(swing, swing) * usual)
         return np.maximum(1 + ratio - _NORMAL_RATIO, 1)
 
     def _why_not(self, answers: int) -> str | None:
@@ -167,12 +162,12 @@ class Equations:
     def _doubts(self, figures: Figures) -> list[str | None]:
         """For each term, why its figure would mislead."""
         widths = sum(figures.spread.reaches) * self._scaled.scale * (self._model == "logistic")
-        widths[0] = 0
+        widths[0], bearing = 0, self._scaled.bearing
 
         def doubt(at: int) -> str | None:
-            if min(self._scaled.items[at], self._answers[at]) < _FEWEST_BEARING:
+            if min(bearing.items[at], bearing.answers[at]) < _FEWEST_BEARING:
                 return wording.FEW_VALUES
-            if self._scaled.clusters[at] < wording.FEWEST_CLUSTERS:
+            if bearing.clusters[at] < wording.FEWEST_CLUSTERS:
                 return wording.FEW_CLUSTERS
             return wording.separated([self._names[at]]) if widths[at] > _WIDEST_LOG_ODDS else None
 

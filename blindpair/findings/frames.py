@@ -147,7 +147,7 @@ class _Table:
             return f"row {sheet.rows[row]:,}"
 
         # Long ids, such as those of tweets and their authors, would be rounded together.
-        if (numbers := sheet.typed(at)) is not None and not (np.abs(numbers) >= _EXACT_AS_FLOAT).any():
+        if (numbers := sheet.typed(at)) is not None and not _is_long(numbers):
             return Column(str(name), numbers, np.arange(len(sheet)), name_row)
         cells = sheet[at]
         place = np.cumsum(filled := np.array(list(map(bool, cells.texts)), dtype=np.bool_)) - 1
@@ -233,6 +233,10 @@ class _Table:
             stratum = np.unique(stratum * size + column.categories.of_item, return_inverse=True)[1]
         sizes = np.bincount(stratum)
         return stratum, np.bincount(stratum[coded], minlength=len(sizes))[stratum] / sizes[stratum]
+
+
+def _is_long(numbers: Floats) -> bool:
+    return bool(((numbers >= _EXACT_AS_FLOAT) | (numbers <= -_EXACT_AS_FLOAT)).any())
 
 
 def _probability(column: Column, coded: Ints) -> Floats:

@@ -32,6 +32,11 @@ class Rows:
     outcome: Floats
     weight: Floats
 
+    def residuals(self, mean: Floats) -> Floats:
+        residuals = self.outcome - mean
+        residuals *= self.weight
+        return residuals
+
     @classmethod
     def stacked(cls, parts: Sequence["Rows"]) -> "Rows":
         if len(parts) == 1:
@@ -61,7 +66,7 @@ class Fit:
 
     def scores(self, rows: Rows) -> Floats:
         """Terms × rows."""
-        return rows.design * (rows.weight * (rows.outcome - self.mean(rows.design)))
+        return rows.design * rows.residuals(self.mean(rows.design))
 
 
 def solve(rows: Rows, model: Model, start: Floats | None = None) -> Fit:
@@ -76,7 +81,7 @@ def solve(rows: Rows, model: Model, start: Floats | None = None) -> Fit:
         values, vectors = np.linalg.eigh(information)
         if values[0] <= 1e-10 * values[-1]:
             raise NoSolution(vectors[:, 0], collinear=number == 0)
-        step = vectors @ (vectors.T @ (design @ (rows.weight * (rows.outcome - mean))) / values)
+        step = vectors @ (vectors.T @ (design @ rows.residuals(mean)) / values)
         size = np.abs(step).max()
         if model == "linear" or size < 1e-4:
             return Fit(model, fit.coefficients + step, information)

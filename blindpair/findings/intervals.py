@@ -111,6 +111,6 @@ def _tidy(rows: Floats) -> list[list[float]]:
     return [[float(f"{end:.10g}") + 0.0 for end in row] for row in rows.round(14).tolist()]
 
 
-def deleted(totals: Floats, leverage: Floats) -> Floats:
+def deleted(totals: Floats, leverage: Floats | float) -> Floats:
     """Clusters' influences as the jackknife would have them. A fit leans towards each of its few clusters."""
     return np.asarray(totals / np.maximum(1 - leverage, 0.1))

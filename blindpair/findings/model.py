@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,16 @@ def by_term(amounts: Floats) -> Floats:
     return np.asarray(amounts.sum(axis=1))
 
 
+class Bearing(NamedTuple):
+    """For each term, the effective numbers that it rests on."""
+
+    items: Floats
+    answers: Floats
+    clusters: Floats
+    by_cluster: Floats | float = 0.0
+    """Terms × clusters: each one's part."""
+
+
 class ScaledModel:
     """Terms are centred and scaled for the solver, and `unscale` brings its results back.
 
@@ -34,11 +45,14 @@ class ScaledModel:
             columns.insert(0, own)
         self.design = np.ones((len(columns) + 1, len(usable)))
         self._centre, self.scale = np.zeros(len(self.design)), np.ones(len(self.design))
-        for at, values in enumerate(columns, 1):
-            used = values if usable.all() else values[usable]
-            if len(used):
-                self._centre[at], self.scale[at] = used.mean(), used.std() or 1
-            self.design[at] = np.where(usable, (values - self._centre[at]) / self.scale[at], 0)
+        unusable, count = np.flatnonzero(~usable), max(np.count_nonzero(usable), 1)
+        for at, (row, values) in enumerate(zip(self.design[1:], columns, strict=True), 1):
+            row[:], row[unusable] = values, 0
+            self._centre[at] = row.sum() / count
+            row -= self._centre[at]
+            row[unusable] = 0
+            self.scale[at] = np.sqrt(row @ row / count) or 1
+            row /= self.scale[at]
         if self.outcome is not None and spread:
             self.scale[1] = spread
         self.unscale = np.diag(1 / self.scale)
@@ -61,7 +75,8 @@ class ScaledModel:
         """Terms × items: how far an error would move the result. For a number, one of size `spread`."""
         size = self._spread if self.corpus.is_number else 1.0
         if self.outcome is None:
-            moves = size * self.unscale @ fit.bread @ self.design * self.weight
+            moves = size * self.unscale @ fit.bread @ self.design
+            moves *= self.weight
         else:
             middle = self._own if self.corpus.is_number else 0.5
             moves = self.influence(fit, ALL, middle + size / 2) - self.influence(fit, ALL, middle - size / 2)
@@ -78,30 +93,19 @@ class ScaledModel:
         if unit is None:
             return Spread(np.maximum((bread @ (scores @ scores.T) @ bread.T).diagonal(), 0))
         totals = bread @ np.array([sum_by(unit, row, 0) for row in scores])
-        return replace(Spread.of(deleted(totals, self._by_cluster), by_term), freedom=self.clusters - 1)
+        spread = Spread.of(deleted(totals, self.bearing.by_cluster), by_term)
+        return replace(spread, freedom=self.bearing.clusters - 1)
 
     @cached_property
-    def leverage(self) -> Floats:
-        """Terms × items: each item's part in deciding each term, by its predictors and weight alone."""
-        weighted = self.design * self.weight
-        squares: Floats = self.unscale @ np.linalg.pinv(weighted @ self.design.T) @ weighted
-        squares *= squares
-        squares *= divide(1.0, squares.sum(axis=1, keepdims=True))
-        return squares
-
-    @cached_property
-    def items(self) -> Floats:
-        """For each term, the effective number that it rests on."""
-        return divide(1.0, np.einsum("ti,ti->t", self.leverage, self.leverage))
-
-    @cached_property
-    def clusters(self) -> Floats:
-        """Likewise."""
-        if self.corpus.unit is None:
-            return np.full(len(self.design), MANY)
-        return divide(1.0, by_term(self._by_cluster**2))
-
-    @cached_property
-    def _by_cluster(self) -> Floats:
-        assert self.corpus.unit is not None
-        return np.array([sum_by(self.corpus.unit, row, 0) for row in self.leverage])
+    def bearing(self) -> Bearing:
+        """Each item has a part in deciding each term, by its predictors and weight alone."""
+        parts = self.unscale @ np.linalg.pinv((self.design * self.weight) @ self.design.T) @ self.design
+        parts *= self.weight
+        parts *= parts
+        parts *= divide(1.0, parts.sum(axis=1, keepdims=True))
+        items, unit = divide(1.0, np.vecdot(parts, parts)), self.corpus.unit
+        answers = by_term(np.minimum(parts[:, self.corpus.answered] * items[:, None], 1))
+        if unit is None:
+            return Bearing(items, answers, np.full(len(items), MANY))
+        by_cluster = np.array([sum_by(unit, row, 0) for row in parts])
+        return Bearing(items, answers, divide(1.0, by_term(by_cluster**2)), by_cluster)

@@ -83,8 +83,8 @@ class Predictor:
 
         def predict() -> Floats:
             present = label()
-            linear = fit.add_signals(fit.base[present], lambda: 2.0 * present - 1)
-            return np.append(expit(linear), expit(fit.held_out))
+            linear = np.append(fit.add_signals(fit.base[present], lambda: 2.0 * present - 1), fit.held_out)
+            return np.asarray(expit(linear, out=linear))
 
         return predict
 
@@ -167,8 +167,9 @@ class Predictor:
 
             def scaled(values: Floats) -> Floats:
                 # No answer vouches for a value far beyond those seen.
-                standard = (np.clip(values, low - spread, high + spread) - centre) / spread
-                return np.where(np.isnan(standard), 0, standard)
+                standard = np.clip(values, low - spread, high + spread)
+                standard[np.isnan(standard)] = centre
+                return np.asarray((standard - centre) / spread)
 
             everywhere = cache(lambda: scaled(numbers))
             yield _Signal(scaled(seen)[:, None], lambda slope: slope[0] * everywhere(), by_label)
