@@ -25,7 +25,7 @@ _KEPT = ("/api/coding/", "/api/health")
 
 def divided_app() -> ASGIApp:
     """Coders have an interpreter and database connections of their own, so no lead's work can stall them."""
-    relay = Relay(_whole_app)
+    relay = Relay(_whole_app, idle_seconds=600)
     own = build_app(
         Settings(), [*coding.routers, *health.routers], connections=6, by_key=True, beside=relay.running
     )

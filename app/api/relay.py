@@ -34,8 +34,10 @@ class _Channel:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self.writer = reader, writer
         self.inboxes: dict[int, asyncio.Queue[Any]] = {}
+        self.used = True
 
     def put(self, number: int, message: Any) -> None:
+        self.used = True
         if not self.writer.is_closing():
             data = pickle.dumps((number, message))
             self.writer.write(_LENGTH.pack(len(data)) + data)
@@ -49,10 +51,13 @@ class _Channel:
 
 
 class Relay:
-    """Stands for the application that `factory` makes. If its process dies, a request starts another."""
+    """Stands for the application that `factory` makes. If its process has ended, a request starts another.
 
-    def __init__(self, factory: Callable[[], Starlette]) -> None:
-        self._factory = factory
+    The process is let go after `idle_seconds` without a request, which gives all its memory back.
+    """
+
+    def __init__(self, factory: Callable[[], Starlette], idle_seconds: float) -> None:
+        self._factory, self._idle_seconds = factory, idle_seconds
         self._numbers = count()
         self._starting = asyncio.Lock()
         self._running: tuple[_Channel, asyncio.Task[None]] | None = None
@@ -88,6 +93,9 @@ class Relay:
 
     async def _channel(self) -> _Channel:
         async with self._starting:
+            if self._running and self._running[0].writer.is_closing():
+                await asyncio.shield(self._running[1])
+                self._running = None
             if self._running is None:
                 ours, theirs = socket.socketpair()
                 with theirs:
@@ -100,14 +108,21 @@ class Relay:
             return self._running[0]
 
     async def _listen(self, channel: _Channel, wait_for_exit: Callable[[], None]) -> None:
+        idle = asyncio.create_task(self._close_when_idle(channel))
         async for number, message in channel.messages():
             if inbox := channel.inboxes.get(number):
                 inbox.put_nowait(message)
-        self._running = None
+        idle.cancel()
         channel.writer.close()
         for inbox in channel.inboxes.values():
             inbox.put_nowait(_LOST)
         await asyncio.to_thread(wait_for_exit)
+
+    async def _close_when_idle(self, channel: _Channel) -> None:
+        while channel.inboxes or channel.used:
+            channel.used = False
+            await asyncio.sleep(self._idle_seconds)
+        channel.writer.close()
 
 
 def _work(factory: Callable[[], Starlette], connection: socket.socket) -> None:

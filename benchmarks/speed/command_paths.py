@@ -21,6 +21,12 @@ def restarts(server, _sizes):
     yield Measurement("Restart, with 10,000 items stored", median_seconds(stopped), peer="restart")
     time.sleep(1)
     yield Measurement("Idle memory", megabytes(server), "MB", peer="idle memory")
+    # The server does the same when no lead has come for ten to twenty minutes.
+    server.processes[-1].kill()
+    time.sleep(1)
+    yield Measurement(
+        "… once the leads' process has been let go", megabytes(server), "MB", peer="idle memory"
+    )
 
 
 def commands(server, sizes):

@@ -1,9 +1,17 @@
 """Coders are served by one process, and everyone else by a second."""
 
+import asyncio
+import os
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
+import psutil
 import pytest
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 
+from app.api.relay import Relay
 from tests.faults.work import has_ended, machine_labels, wait_until
 from tests.support.databases import scratch_database
 from tests.support.project import Project, ok, refused
@@ -48,6 +56,25 @@ def test_a_request_whose_worker_dies_is_told_to_try_again_and_that_works(server)
         worker.kill()
         refused(reply.result(), 503, "again")
     assert ok(Project(server).get())["item_count"] == 0
+
+
+def slow_app():
+    async def process_id(_request):
+        await asyncio.sleep(0.3)
+        return JSONResponse(os.getpid())
+
+    return Starlette(routes=[Route("/", process_id)])
+
+
+def test_an_idle_worker_is_let_go_but_never_during_a_request_and_the_next_starts_another():
+    async def ask_twice():
+        relay = Relay(slow_app, idle_seconds=0.1)
+        async with relay.running(), httpx.AsyncClient(transport=httpx.ASGITransport(relay)) as client:
+            first = ok(await client.get("http://127.0.0.1/"))
+            await asyncio.to_thread(wait_until, lambda: not psutil.pid_exists(first))
+            assert ok(await client.get("http://127.0.0.1/")) != first
+
+    asyncio.run(ask_twice())
 
 
 def test_the_worker_ends_when_the_server_is_killed(server):
