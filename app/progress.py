@@ -43,7 +43,7 @@ def jobs_of(caller: Hashable) -> list[Job]:
 
 
 def report(step: str, done: int = 0, total: int | None = None) -> None:
-    """Say what this request is doing, in a lead's words, such as "Storing items"."""
+    """Say what this request is doing, in a lead's words, such as "Reading items"."""
     if job := _current.get():
         job.step, job.done, job.total = step, done, total
 

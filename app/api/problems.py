@@ -2,18 +2,20 @@
 
 import errno
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import Field
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
 from app.db.database import Database
 from blindpair.errors import Problem
-from blindpair.schemas.fields import ID_PATTERN, PLAIN_PATTERN, Reply
+from blindpair.files.errors import Ambiguous
+from blindpair.schemas.fields import ID_PATTERN, PLAIN_PATTERN, Alternative, Reply
 
 MEDIA_TYPE = "application/problem+json"
 _MOST_FIELDS = 20
@@ -41,12 +43,12 @@ class ProblemDetails(Reply):
     detail: str
     """What was wrong, where, and what to do next."""
     errors: list[FieldError] = []
+    readings: list[Alternative] = Field(default=[], exclude_if=lambda readings: not readings)
+    """Where several fit a file. The first error then gives the doubt."""
 
 
-def problem(
-    status: int, detail: str, errors: Sequence[FieldError] = (), headers: Mapping[str, str] | None = None
-) -> Response:
-    body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=list(errors))
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: Any) -> Response:
+    body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, **more)
     standard = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(status, {})
     return Response(body.model_dump_json(), status, {**standard, **(headers or {})}, MEDIA_TYPE)
 
@@ -63,15 +65,22 @@ def handle_errors(app: FastAPI, db: Database) -> None:
 
 
 async def _own(_request: Request, error: Problem) -> Response:
-    errors = [FieldError(field=error.field, message=error.detail)] if error.field else []
-    return problem(error.status, error.detail, errors)
+    message, readings = (error.cause, error.readings) if isinstance(error, Ambiguous) else (error.detail, ())
+    return problem(
+        error.status,
+        error.detail,
+        errors=[FieldError(field=error.field, message=message)] if error.field else [],
+        readings=[Alternative(text=text, fields=dict(fields)) for text, fields in readings],
+    )
 
 
 async def _invalid_fields(_request: Request, error: RequestValidationError) -> Response:
     found = error.errors()
     errors = [_field_error(entry) for entry in found[:_MOST_FIELDS]]
     detail = " ".join(f"{entry.field}: {entry.message}." for entry in errors[:3])
-    return problem(422, detail if len(found) <= 3 else f"{detail} And {len(found) - 3:,} more.", errors)
+    return problem(
+        422, detail if len(found) <= 3 else f"{detail} And {len(found) - 3:,} more.", errors=errors
+    )
 
 
 def _field_error(entry: Mapping[str, Any]) -> FieldError:

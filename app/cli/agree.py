@@ -1,15 +1,15 @@
 """`blindpair agree`: agreement for ratings that already exist."""
 
 import csv
-import shlex
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import blindpair
 from app.cli import options as o
+from app.cli.connection import as_options
 from app.cli.terminal import print_json, show_blocks, working
 from blindpair.errors import Invalid
 from blindpair.files.errors import Ambiguous
@@ -71,7 +71,7 @@ def agree(
         with working():
             result = blindpair.agree(file, **options)
     except Ambiguous as doubt:
-        raise Invalid(f"{file}: {doubt.worded(_as_options)}") from None
+        raise Invalid(f"{file}: {doubt.worded(partial(as_options, context))}") from None
     except Invalid as error:
         raise Invalid(f"{file}: {error} The options: blindpair agree --help") from None
     if as_json:
@@ -83,23 +83,3 @@ def agree(
 def _listed(text: str) -> list[str]:
     """Names between commas, with double quotes around one that holds a comma."""
     return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
-
-
-def _as_options(fields: Mapping[str, Any]) -> str:
-    words = []
-    for name, value in fields.items():
-        option = name.removesuffix("s" if name.endswith("columns") else "").replace("_", "-")
-        if isinstance(value, bool):
-            words.append(f"--{option}" if value else f"--no-{option}")
-        elif name in _LISTS:
-            entries = (
-                '"' + each.replace('"', '""') + '"' if set(each) & set(',"') else each for each in value
-            )
-            words += [f"--{option}", ",".join(entries)]
-        else:
-            words += [
-                word
-                for each in ([value] if isinstance(value, str) else value)
-                for word in (f"--{option}", each)
-            ]
-    return shlex.join(words)

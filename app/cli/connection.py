@@ -1,11 +1,15 @@
 """What every command that calls a server shares: its client, its progress and its fields."""
 
+import csv
+import io
+import shlex
 import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +17,7 @@ import typer
 
 from app.cli.terminal import complain, working
 from blindpair.errors import Invalid, Problem
+from blindpair.files.errors import Ambiguous
 
 if TYPE_CHECKING:
     from blindpair import Client
@@ -34,6 +39,8 @@ def connected(context: typer.Context) -> Iterator["Client"]:
             stack.enter_context(_progress(client))
         try:
             yield client
+        except Ambiguous as doubt:
+            raise Invalid(doubt.worded(partial(as_options, context))) from None
         except Problem as problem:
             # The server names the API's field, and the user needs the option that sets it.
             for parameter in context.command.params:
@@ -52,6 +59,24 @@ def fields(context: typer.Context, *but: str) -> dict[str, Any]:
             field = name.removesuffix("_file")
             given[field] = value if field == name else read_text(Path(value))
     return given
+
+
+def as_options(context: typer.Context, given: Mapping[str, Any]) -> str:
+    """The reverse of `fields`: the API's fields as this command's options, ready to paste."""
+    options, words = {each.name: each for each in context.command.params}, []
+    for name, value in given.items():
+        option = options[name]
+        if isinstance(value, bool):
+            words.append(option.opts[0] if value else option.secondary_opts[0])
+        elif isinstance(value, str):
+            words += [option.opts[0], value]
+        elif option.multiple:
+            words += [word for each in value for word in (option.opts[0], each)]
+        else:
+            line = io.StringIO()
+            csv.writer(line, lineterminator="").writerow(value)
+            words += [option.opts[0], line.getvalue()]
+    return shlex.join(words)
 
 
 def read_text(file: Path) -> str:

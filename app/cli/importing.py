@@ -8,6 +8,7 @@ from app.cli import options as o
 from app.cli.connection import connected, fields
 from app.cli.exits import Exit
 from app.cli.terminal import show
+from blindpair.files.errors import Ambiguous
 
 if TYPE_CHECKING:
     from blindpair.schemas.uploads import Report
@@ -95,6 +96,10 @@ def answers(
     """Import human answers from elsewhere, as a closed sample."""
     with connected(context) as client:
         report = client.project(project).import_answers(sample, file, **fields(context))
+        if report.readings and not as_json:
+            raise Ambiguous(
+                report.problems[0].message, *((each.text, each.fields) for each in report.readings)
+            )
     show_report(report, as_json)
 
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from sqlalchemy.orm import Session
 
+from app import progress
 from app.access.callers import Caller
 from app.changes.batches import project_lock
 from app.changes.turns import load_project
@@ -16,7 +17,7 @@ from app.imports.checking import Checks, Upload
 from app.imports.coder_columns import ProjectCodeframe
 from app.imports.imported_sample import Collected, prepare_import, store_import
 from app.imports.item_columns import choose_id
-from app.imports.label_columns import matchers_for
+from app.imports.label_columns import is_code_of, matchers_for
 from app.imports.label_rows import MachineColumns
 from app.items.service import known_numbers
 from app.models import Project
@@ -27,6 +28,7 @@ from blindpair.errors import Invalid, TooLarge
 from blindpair.files.cells import is_missing
 from blindpair.files.errors import Ambiguous
 from blindpair.files.matching import Matcher, fold
+from blindpair.files.multicode import split_known_codes
 from blindpair.files.sheet import Sheet, sheet_of
 from blindpair.files.strata import read_strata
 from blindpair.ratings.layout import Layout, Said, missing_marks, read_by
@@ -67,6 +69,7 @@ def _collect(
     checks: Checks,
     report: AnswersReport,
 ) -> Collected:
+    progress.report("Reading answers")
     questions = questions_of(tx, project)
     if wanted.question:
         pick_question(questions, wanted.question)
@@ -155,7 +158,15 @@ def _choices(
     def checked(place: int, coder: str) -> Choice:
         if matcher is None:
             raise Invalid(f"There is no question {quoted([said.question])}. Use {quoted(known.matchers)}.")
-        return _checked(matcher, values[place], said.cell.texts[place], coder)
+        if (value := values[place]) is None:
+            # Unlike a machine's label, an answer outside the codeframe cannot be kept.
+            text, mend = said.cell.texts[place], _mend(matcher, said.cell.texts[place])
+            cause = f"{quoted([text])} from {quoted([coder])} is not a code of {quoted([said.question])}."
+            told = any(each.message.endswith(mend) for each in checks.report.problems)
+            raise Invalid(cause if told else f"{cause} {mend}")
+        if len(coder) > limits.ID_CHARACTERS or not re.fullmatch(ID_PATTERN, coder):
+            raise Invalid(f"{quoted([coder])} cannot be a coder's id. Give a short one, with no slash.")
+        return matcher.kind.check(value, "file")
 
     for row, place, rater in zip(
         said.row.tolist(), said.cell.at.tolist(), said.rater.at.tolist(), strict=True
@@ -167,18 +178,11 @@ def _choices(
                 checks.problem(int(layout.sheet.rows[row]), error.detail)
 
 
-def _checked(matcher: Matcher, value: Choice | None, text: str, coder: str) -> Choice:
-    """Unlike a machine's label, an answer outside the codeframe cannot be kept."""
-    question = matcher.question
-    if value is None:
-        use = quoted(question.order) if matcher.kind.has_codes else matcher.kind.describe()
-        raise Invalid(
-            f"{quoted([text])} from {quoted([coder])} is not a code of {quoted([question.id])}. "
-            f"Use {use}, leave it blank, or name it as missing."
-        )
-    if len(coder) > limits.ID_CHARACTERS or not re.fullmatch(ID_PATTERN, coder):
-        raise Invalid(f"{quoted([coder])} cannot be a coder's id. Give a short one, with no slash.")
-    return matcher.kind.check(value, "file")
+def _mend(matcher: Matcher, text: str) -> str:
+    if matcher.kind.has_codes and not matcher.kind.several and split_known_codes(text, is_code_of(matcher)):
+        return "It holds several, and the question takes one. Make it a multiple question, or keep one code."
+    use = quoted(matcher.question.order) if matcher.kind.has_codes else matcher.kind.describe()
+    return f"Use {use}, leave it blank, or name it as missing."
 
 
 def _check_size(by_item: Iterable[dict[str, dict[str, Choice]]], items: int) -> None:

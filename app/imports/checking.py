@@ -23,8 +23,9 @@ from blindpair.files.errors import Ambiguous, FileLimitError
 from blindpair.files.reading import is_about_items, read_table
 from blindpair.files.strays import left_out, without_strays
 from blindpair.files.table import Table, ignore_row
+from blindpair.schemas.fields import Alternative
 from blindpair.schemas.imports import CodeframePreview
-from blindpair.schemas.ratings import Alternative, Identified, LayoutOptions, Reading
+from blindpair.schemas.ratings import Identified, LayoutOptions, Reading
 from blindpair.schemas.uploads import FileColumn, FileRead, FileRow, Report, RowProblem
 from blindpair.wording import quoted
 

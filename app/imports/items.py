@@ -34,6 +34,7 @@ from blindpair.files.table import Table
 from blindpair.schemas.imports import ItemsFile, ItemsUpload
 from blindpair.schemas.projects import ProjectChange, Question
 from blindpair.schemas.uploads import ItemsReport
+from blindpair.wording import counted, quoted
 
 
 def import_items(db: Database, caller: Caller, upload: Upload, wanted: ItemsUpload) -> ItemsReport:
@@ -60,6 +61,11 @@ def import_items(db: Database, caller: Caller, upload: Upload, wanted: ItemsUplo
         items = read_items(upload, columns, checks, report)
         added = add_items(batch, items, on_clash=clashes.update, source=upload.name)
         report.added, report.unchanged = added.added, added.unchanged
+        if back := added.were_erased:
+            checks.warn(
+                f"This file brings back {counted(len(back), 'erased item')}: {quoted(back)}. If that is not "
+                "meant, remove those rows from it, and erase any that have been stored."
+            )
         report_clashes(upload, columns, real_clashes(batch, upload, columns, clashes, report), checks)
         if machine:
             asked = {name: matcher.question for name, matcher in matchers.items()}

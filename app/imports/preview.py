@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from app import progress
 from app.db.types import to_json
 from app.imports import proposal
 from app.imports.checking import MOST_PROBLEMS, Checks, Upload
@@ -45,7 +46,7 @@ def preview_items(upload: Upload, wanted: ItemsPreview) -> PreviewReport:
 def _count_items(upload: Upload, columns: ItemColumns, checks: Checks, report: ItemsReport) -> None:
     contents: dict[str, int] = {}
     clashes = set()
-    for item in read_items(upload, columns, checks, report):
+    for item in progress.track(read_items(upload, columns, checks, report), "Reading items"):
         content = hash((item.text, *item.texts.items(), *item.context.items(), *item.meta.items()))
         if item.id not in contents:
             contents[item.id] = content
@@ -67,9 +68,8 @@ def _propose(
 ) -> None:
     """Propose the questions, and count the labels as an import under them would."""
     table = upload.table
-    said = proposal.tally(
-        each for each in machine.ratings.ratings(table, ignore_row) if columns.is_item(each.cells)
-    )
+    every = progress.track(machine.ratings.ratings(table, ignore_row), "Reading labels")
+    said = proposal.tally(each for each in every if columns.is_item(each.cells))
     questions = {}
     for place, slot in enumerate(machine.ratings.slots):
         about = proposal.what_about(table, columns.texts, wanted, slot.question, place)
@@ -86,9 +86,8 @@ def _propose(
     matchers = matchers_for(questions)
     counts = {name: Counter(dict.fromkeys(matcher.question.order, 0)) for name, matcher in matchers.items()}
     report.labels = labels = LabelsStored()
-    for label in read_labels(
-        table, ratings_of_items(upload, columns, machine, questions, checks), machine, wanted, checks
-    ):
+    ratings = progress.track(ratings_of_items(upload, columns, machine, questions, checks), "Checking labels")
+    for label in read_labels(table, ratings, machine, wanted, checks):
         labels.added += 1
         value = matchers[label.question].match(label.said)
         if value is not None:

@@ -77,7 +77,9 @@ def add_items(
     context: dict[str, Any] = {}
     meta: dict[str, Any] = {}
     unindexed: dict[str, int] = {}
-    for chunk in chunks(progress.track(items, "Storing items"), NewItem.size):
+    with batch.db.read() as tx:
+        erased = _erased_ids(tx, batch.project)
+    for chunk in chunks(progress.track(items, "Reading items"), NewItem.size):
         for item in chunk:
             texts.update(item.texts)
         new, clashes = _new_among(batch, [item.without_blanks() for item in chunk], unindexed)
@@ -95,6 +97,7 @@ def add_items(
                 insert_rows(tx, Item, _COLUMNS, rows)
         batch.item_count += len(new)
         result.added += len(new)
+        result.were_erased += [item.id for item in new if item.id in erased]
         result.unchanged += len(chunk) - len(new) - len(clashes)
         if len(unindexed) >= _MOST_UNINDEXED:
             _index(batch, unindexed)
@@ -111,6 +114,12 @@ def add_items(
 
         batch.last_steps.append(finish)
     return result
+
+
+def _erased_ids(tx: Session, project: Project) -> set[str]:
+    erased = select(WithdrawnItem.number).filter_by(project_pk=project.pk, erased=True)
+    ids = select(Item.id).filter_by(project_pk=project.pk)
+    return {item_id for (item_id,) in rows_with(tx, ids, Item.number, tx.scalars(erased).all())}
 
 
 def _new_among(

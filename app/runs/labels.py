@@ -85,7 +85,7 @@ def flatten(labels: Iterable[LabelIn]) -> Iterator[NewLabel]:
 def add_labels(batch: Batch, run: Run, labels: Iterable[NewLabel], *, complete: bool = False) -> LabelsStored:
     """Store labels in a batch, whose own items they may refer to. `complete` says that no more follow."""
     writer = _Writer(batch, run)
-    for chunk in chunks(progress.track(labels, "Storing labels"), NewLabel.size):
+    for chunk in chunks(progress.track(labels, "Reading labels"), NewLabel.size):
         writer.add(chunk)
     writer.finish(complete)
     return writer.result

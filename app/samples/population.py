@@ -17,6 +17,7 @@ from app.models.draw import Reserve
 from app.projects.codeframes import questions_of
 from app.runs.service import get_run
 from app.samples.labels import NO_LABEL, read_labels
+from app.samples.responses import by_column
 from blindpair.stats.arrays import Floats, Ints, Mask
 
 NO_STRATUM = -1
@@ -44,10 +45,17 @@ class Population:
 
 
 def load_population(tx: Session, sample: Sample) -> Population:
-    db = tx.connection()
+    """A transaction keeps the last that it read, since a report asks for it often. So never change it."""
+    if tx.info.get(Population, [None])[0] != (key := (sample.pk, sample.size)):
+        tx.info[Population] = key, _read_population(tx, sample)
+    population: Population = tx.info[Population][1]
+    return population
+
+
+def _read_population(tx: Session, sample: Sample) -> Population:
     columns = SampleItem.item, SampleItem.stratum, SampleItem.weight, SampleItem.position
     query = select(*columns).where(SampleItem.sample_pk == sample.pk, SampleItem.position < sample.size)
-    parts = [[np.array(column) for column in zip(*db.execute(query), strict=True)]]
+    parts = [[np.array(column) for column in by_column(tx, query)]]
     parts += map(_unpacked, tx.scalars(select(Reserve).filter_by(sample_pk=sample.pk).order_by(Reserve.part)))
     if sample.imported:
         parts.append(_all_items_then(tx, sample))

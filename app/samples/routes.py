@@ -5,6 +5,7 @@ from fastapi import Query, Response
 from app.api.polling import NOT_MODIFIED, polled
 from app.api.routing import PROJECT, Call, Context, Cursor, Limit, PathId, QueryId, for_leads
 from app.audit import service as audit
+from app.progress import report
 from app.samples import drawing, planning, progress, service, topping_up
 from app.samples.candidates import find_candidates
 from app.samples.finding_plan import finding_width
@@ -18,6 +19,7 @@ routers = [leads]
 
 
 def _describe(call: Context, sample: str, question: str | None = None) -> SampleOut:
+    report("Counting the answers")
     with call.read() as (tx, project):
         return progress.describe(load_record(tx, project, service.get_sample(tx, project, sample)), question)
 

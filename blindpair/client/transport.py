@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from blindpair import __version__, limits
 from blindpair.client.tables import Data, as_file, as_form, as_json, as_rows
 from blindpair.errors import Invalid, Problem, Unauthenticated, Unavailable
+from blindpair.files.errors import Ambiguous
 from blindpair.wording import quoted
 
 R = TypeVar("R", bound=BaseModel)
@@ -163,6 +164,8 @@ class Address:
         detail, errors = problem["detail"], problem.get("errors")
         if status == Unauthenticated.status:
             detail += " The admin gets one from `blindpair admin-link`."
+        if readings := problem.get("readings"):
+            return Ambiguous(errors[0]["message"], *((each["text"], each["fields"]) for each in readings))
         kind = _PROBLEMS.get(status, Invalid if response.is_client_error else Problem)
         return kind(detail, field=errors[0]["field"] if errors else None)
 

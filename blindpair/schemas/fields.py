@@ -99,3 +99,11 @@ Choice = str | StrictInt | StrictFloat | FailFast[list[str]]
 """What answers one question: a code id, a list of them for a multiple question, or a number."""
 
 Choices = Annotated[FailFast[dict[str, Choice | None]], Field(max_length=limits.QUESTIONS)]
+
+
+class Alternative(Reply):
+    """One of several readings that fit a file."""
+
+    text: str
+    fields: dict[str, Any]
+    """Send these with the file to choose it."""

@@ -44,6 +44,8 @@ class ItemsAdded(Reply):
     added: int = 0
     unchanged: int = 0
     """Items that were already stored with the same content."""
+    were_erased: list[str] = Field(default=[], exclude_if=lambda ids: not ids)
+    """The new items whose ids were those of erased ones. Left out if there are none."""
 
 
 class ItemOut(Reply):

@@ -35,8 +35,11 @@ class Code(Body):
 
     @model_validator(mode="after")
     def _fill_in(self) -> Self:
-        self.label = self.label or self.id
-        self.definition = self.definition or None
+        # Each assignment grows the model, and a project may have 200,000 of them.
+        if not self.label:
+            self.label = self.id
+        if self.definition == "":
+            self.definition = None
         return self
 
 

@@ -1,7 +1,7 @@
 """What a user may state about a table of ratings, and what was read from it."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -73,14 +73,6 @@ class RatingsOptions(LayoutOptions):
     """What items have in common, such as a user or a document. The intervals then allow for it."""
     separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
     """What divides the codes in a cell, on the multiple scale."""
-
-
-class Alternative(Reply):
-    """One of several readings that fit a file."""
-
-    text: str
-    fields: dict[str, Any]
-    """Send these with the file to choose it."""
 
 
 class RatingsRead(Reply):

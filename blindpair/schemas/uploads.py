@@ -6,10 +6,10 @@ from typing import Literal
 from blindpair.display import Block
 from blindpair.files.errors import as_fields
 from blindpair.files.multicode import Layout
-from blindpair.schemas.fields import Reply
+from blindpair.schemas.fields import Alternative, Reply
 from blindpair.schemas.items import MetaChanged
 from blindpair.schemas.projects import Format, Question
-from blindpair.schemas.ratings import AgreementOut, Alternative
+from blindpair.schemas.ratings import AgreementOut
 from blindpair.schemas.runs import LabelsStored
 from blindpair.wording import counted, quoted
 

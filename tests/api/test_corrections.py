@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.faults.work import query, wait_until
+from tests.support.files import upload
 from tests.support.project import Project, ok, question, refused
 from tests.support.server import Server
 
@@ -63,6 +64,16 @@ def test_erasing_an_id_reaches_every_item_that_has_had_it(project):
         project.add_items("a")
         assert ok(project.post("/items/withdraw", items=["a"]))["withdrawn"] == 1
     assert ok(project.post("/items/withdraw", items=["a"], erase=True))["erased"] == 2
+
+
+def test_an_import_names_the_erased_items_that_it_brings_back(project):
+    project.add_items("abcd")
+    ok(project.post("/items/withdraw", items=["a", "b"], erase=True))
+    ok(project.post("/items/withdraw", items=["c"]))
+    for dry_run in (True, False):
+        report = ok(upload(project, "items", "id,text\na,a\nc,c\nd,d\ne,e", dry_run=dry_run))
+        assert "brings back 1 erased item: 'a'." in " ".join(report["warnings"])
+    assert project.add_items("ab")["were_erased"] == ["b"]
 
 
 def test_a_bad_withdrawal_withdraws_nothing(project):

@@ -42,6 +42,14 @@ def test_a_project_from_json(admin):
     assert "not JSON" in admin.error("create", "from-json", admin.write("table.csv", "code,label\n"))
 
 
+@pytest.mark.parametrize("dry_run", [(), ("--dry-run",)])
+def test_a_doubt_names_the_options_that_settle_it(admin, project, dry_run):
+    project.add_items("12")
+    file = admin.write("answers.csv", "id,Ann,Claude\n1,price,price\n2,other,price")
+    command = ("import", "answers", project.id, "s", file)
+    assert "(--answers-column Ann --answers-column Claude)" in admin.error(*command, *dry_run)
+
+
 def test_a_dry_run_lists_problems_by_row_and_fails(admin, project):
     file = admin.write("items.csv", "id,text\n1,first\n2,second\n1,changed\n")
     assert "Row 4" in admin.run("import", "items", project.id, file, "--dry-run", exits=1).out

@@ -66,6 +66,12 @@ def test_problems_come_by_row(project):
     refused(answers(project, "id,llm_label\n1,price"), 422, "looks like a machine's")
 
 
+def test_several_codes_for_a_single_question_are_named_as_the_cause_once(project):
+    reply = answers(project, "id,coder,code\n1,A,price;other\n2,A,service;other\n3,A,price")
+    refused(reply, 422, "Row 2", "Row 3")
+    assert reply.json()["detail"].count("the question takes one") == 1
+
+
 def test_a_published_study_is_reproduced_from_its_files(server, shared):
     def read(name):
         return (shared / "data/code-sharing-96" / name).read_bytes()
