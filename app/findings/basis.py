@@ -162,19 +162,18 @@ def across_samples(tx: Session, project: Project, question: str | None, run: str
     named = get_run(tx, project, run) if run else None
     records = [load_record(tx, project, sample) for sample in samples]
     version = max(named.codeframe_version if named else 1, *(sample.codeframe_version for sample in samples))
+    loaded = {record.sample.pk: record for record in records}
     used: list[Drawn] = []
     unused = {}
     for record in reversed(records):
         try:
-            drawn = Drawn(
-                tx, project, load_scoring(tx, project, record, asked, run, at_least_version=version)
-            )
+            scoring = load_scoring(tx, project, record, asked, run, at_least_version=version)
         except Conflict:
             if record is records[-1]:
                 raise
             unused[record.sample.id] = "its codes cannot be carried into the later codeframe"
             continue
-        if reason := _why_unused(drawn, used):
+        if reason := _why_unused(drawn := Drawn(tx, project, scoring, loaded), used):
             unused[record.sample.id] = reason
         else:
             used.insert(0, drawn)

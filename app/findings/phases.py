@@ -1,7 +1,7 @@
 """From a sample's record to the phase of a corpus that the estimator takes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from app.items.standing import withdrawn_numbers
 from app.models import Project
 from app.samples.labels import NO_LABEL, Labels
 from app.samples.population import NO_STRATUM, Population, load_population
-from app.samples.record import load_record
+from app.samples.record import Record, load_record
 from app.samples.scoring import Scoring
 from app.samples.service import list_samples
 from blindpair.findings.columns import Column
@@ -46,6 +46,8 @@ class Drawn:
     tx: Session
     project: Project
     scoring: Scoring
+    records: Mapping[int, Record] = field(default_factory=dict)
+    """Of other samples, by key, where they have been loaded already."""
 
     @cached_property
     def _population(self) -> Population:
@@ -75,7 +77,7 @@ class Drawn:
     def _kept(self) -> Mask:
         if not self.only_sampled:
             return self._live if self._live.any() else np.ones_like(self._live)
-        answered = [self.scoring.record.items[answer.item] for answer in self.scoring.study.answers]
+        answered = np.array(self.scoring.record.items)[self.scoring.study.answers.item]
         return np.isin(np.arange(self.project.item_count), answered)
 
     @cached_property
@@ -96,8 +98,7 @@ class Drawn:
     def _answers(self) -> tuple[Ints, list[Value], Floats]:
         """Each answer's place in `numbers`, its value, and its weight in the sample's own figures."""
         study, record = self.scoring.study, self.scoring.record
-        position = [answer.item for answer in study.answers]
-        values = [answer.value for answer in study.answers]
+        position = study.answers.item
         weight = CodedSample.of(replace(study, machine=None)).answer_weights().answer
         _, voids = record.unanswerable(self.scoring.question.id, record.current)
         # The answers' weights leave room in each stratum for what is not an answer.
@@ -106,7 +107,10 @@ class Drawn:
             sizes - sum_by(stratum[position], weight, len(sizes)),
             np.bincount(stratum[voids], minlength=len(sizes)),
         )
-        position, values = [*position, *voids], [*values, *[NOT_AN_ANSWER] * len(voids)]
+        position, values = (
+            np.append(position, np.array(voids, np.intp)),
+            [*study.answers.value, *[NOT_AN_ANSWER] * len(voids)],
+        )
         weight = np.append(weight, room[stratum[voids]])
         item = np.array(record.items)[position]
         kept = np.flatnonzero(self._kept[item] & (weight > 0))
@@ -184,18 +188,18 @@ class Drawn:
     def _earlier_answers(self) -> tuple[Ints, list[Value], Floats]:
         """For the items that earlier samples hold, if the question was then just what it is here."""
         tx, project, record, question = self.tx, self.project, self.scoring.record, self.scoring.question.id
-        seen = set(self.numbers[self._unseen == 0].tolist())
-        found: dict[int, list[Value]] = {}
-        for sample in list_samples(tx, project) if seen else ():
+        seen = self.numbers[self._unseen == 0]
+        items, values = [seen[:0]], []
+        for sample in list_samples(tx, project) if len(seen) else ():
             if sample.pk < record.sample.pk and not sample.withdrawn_at and question in sample.questions:
-                earlier = load_record(tx, project, sample)
+                earlier = self.records.get(sample.pk) or load_record(tx, project, sample)
                 if earlier.questions[question] == record.questions[question]:
-                    for position, _, given, *_ in earlier.current:
-                        if (choice := given.get(question)) is not None and earlier.items[position] in seen:
-                            found.setdefault(earlier.items[position], []).append(self.scoring.read(choice))
-        counts = np.array([len(values) for values in found.values()], dtype=np.intp)
-        item = np.repeat(np.searchsorted(self.numbers, list(found)), counts)
-        return item, [value for values in found.values() for value in values], np.repeat(1 / counts, counts)
+                    item = np.array(earlier.items)[earlier.current.position]
+                    kept = earlier.current.answer(question) & np.isin(item, seen)
+                    items.append(item[kept])
+                    values += list(earlier.current.where(kept).values(question, self.scoring.read))
+        places = np.searchsorted(self.numbers, np.concatenate(items))
+        return places, values, 1 / np.bincount(places)[places]
 
     def _untuned_runs(self, reader: RunReader) -> list[Labels]:
         """The sample's own run and the latest others, as they were at its draw."""

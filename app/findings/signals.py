@@ -39,28 +39,29 @@ def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]
     if not names or not most:
         return []
 
+    answers = _spellings(scoring)
+
     def usable() -> Iterator[str]:
         for name, cells in read_columns(tx, project, names, record.items[:_ITEMS_TRIED]).items():
             column = Column.of(name, cells)
             few_values = len(column.cells) <= min(MOST_VALUES, len(cells) // 4)
             readable = few_values or column.is_numeric or column.days is not None
-            if (
-                len(column.cells) > 1
-                and readable
-                and not (record.sample.imported and _echoes(scoring, cells))
-            ):
+            echoes = sum((cells[position] or "").casefold() in spelt for position, spelt in answers)
+            if len(column.cells) > 1 and readable and echoes <= _ECHO * len(answers):
                 yield name
 
     return list(islice(usable(), most))
 
 
-def _echoes(scoring: Scoring, cells: list[str | None]) -> bool:
-    """Imported answers may have come in the same sheet as the items, and so be among their columns."""
-    kind = kind_of(scoring.record.questions[scoring.question.id])
-    echoed = [
-        (cells[response.position] or "").casefold()
-        in (str(choice).casefold(), kind.wording(choice).casefold())
-        for response in scoring.record.current
-        if response.position < len(cells) and (choice := response.given.get(scoring.question.id)) is not None
-    ]
-    return sum(echoed) > _ECHO * len(echoed)
+def _spellings(scoring: Scoring) -> list[tuple[int, tuple[str, str]]]:
+    """Each imported answer's position, and how a column would write it.
+
+    Such answers may have come in the same sheet as the items, and so be among their columns.
+    """
+    record, question = scoring.record, scoring.question.id
+    if not record.sample.imported:
+        return []
+    kind = kind_of(record.questions[question])
+    given = record.current.where(record.current.answer(question) & (record.current.position < _ITEMS_TRIED))
+    spelt = given.values(question, lambda choice: (str(choice).casefold(), kind.wording(choice).casefold()))
+    return list(zip(given.position.tolist(), spelt, strict=True))
