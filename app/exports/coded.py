@@ -81,14 +81,10 @@ class _Columns:
         return *self._cells(decision.value, self._names), *nets, *details
 
     def _cells(self, value: Value | None, names: Mapping[str, str]) -> Part:
+        if isinstance(value, int | float):
+            return (value,)
         if not kind_of(self.question).several:
-            return (
-                names.get(value)
-                if isinstance(value, str)
-                else value
-                if isinstance(value, int | float)
-                else None,
-            )
+            return (names.get(value) if isinstance(value, str) else None,)
         chosen = None
         if isinstance(value, frozenset):
             chosen = list(

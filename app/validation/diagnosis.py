@@ -108,4 +108,4 @@ def _cells(view: SampleView, column: str) -> list[Any]:
     """By position, and as they were given: a number stays a number."""
     check_columns(view.project, [column], "by")
     rows = view.read_items(Item.meta, Item.context)
-    return [meta.get(column, context.get(column)) for meta, context in rows]
+    return [context.get(column, meta.get(column)) for meta, context in rows]

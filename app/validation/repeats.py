@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import Counter
+from itertools import count
 from statistics import fmean
 
 from app.models import Item
 from app.samples.scoring import Scoring
-from app.validation.view import SampleView
+from app.validation.view import SampleView, once
 from app.validation.wording import with_interval
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.notices import Notice
@@ -35,15 +36,23 @@ def distinct_texts(view: SampleView, scoring: Scoring, headline: Headline) -> tu
 
 
 def _shares(view: SampleView, scoring: Scoring, step: int) -> dict[int, float]:
-    """By position, one over the number of items that have its text. Case and spacing make no difference."""
-    name, absent = scoring.question.text, view.record.unasked(scoring.question.id) | view.record.withdrawn
-    digests = {}
-    for row, (text, texts) in enumerate(view.read_items(Item.text, Item.texts, step=step)):
-        if row * step not in absent:
-            words = (texts.get(name, "") if name else " ".join([text, *texts.values()])).casefold().split()
-            digests[row * step] = hashlib.blake2b(" ".join(words).encode(), digest_size=16).digest()
+    """By position, one over the number of items that have its text."""
+    absent = view.record.unasked(scoring.question.id) | view.record.withdrawn
+    every = zip(count(0, step), _digests(view, scoring.question.text, step))
+    digests = {position: digest for position, digest in every if position not in absent}
     copies = Counter(digests.values())
     return {position: 1 / copies[digest] for position, digest in digests.items()}
+
+
+@once
+def _digests(view: SampleView, name: str | None, step: int) -> list[bytes]:
+    """Of every `step`th item's text. Case and spacing make no difference."""
+    rows = view.read_items(Item.text, Item.texts, step=step)
+    wholes = (texts.get(name, "") if name else " ".join([text, *texts.values()]) for text, texts in rows)
+    return [
+        hashlib.blake2b(" ".join(each.casefold().split()).encode(), digest_size=16).digest()
+        for each in wholes
+    ]
 
 
 def _repeated(view: SampleView, shares: dict[int, float]) -> float:

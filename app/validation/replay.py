@@ -76,7 +76,10 @@ def replay(view: SampleView, wait: Wait) -> Replayed:
             setting = event
             # One who joins can hold up a look that is still to come, but cannot undo one.
             items = waiting if moments else changeable
-            waiting = {item for item in items if wait.holds_up(item, given[item].values(), setting)}
+            begun = (
+                item for item in items & given.keys() if wait.holds_up(item, given[item].values(), setting)
+            )
+            waiting = (items - given.keys() - setting.withdrawn).union(begun)
         elif (item := event.position) in changeable:
             given[item][event.coder_pk] = event
             (waiting.add if wait.holds_up(item, given[item].values(), setting) else waiting.discard)(item)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Integer, Text, cast, func, select
 from sqlalchemy.orm import aliased
 
 from app.items.standing import not_withdrawn
@@ -11,11 +11,11 @@ from app.models import Label, Run, Sample
 from app.projects.codeframes import questions_of
 from app.runs.service import labels_of
 from app.samples.population import matching
-from app.samples.responses import by_column
-from app.validation.view import ProjectView, SampleView
+from app.validation.view import ProjectView, SampleView, once
 from app.validation.wording import listed, quote
 from blindpair.schemas.notices import Notice
 from blindpair.schemas.projects import Question
+from blindpair.stats.arrays import Ints, Mask
 from blindpair.wording import counted
 
 _PROVENANCE = ("provider", "model", "prompt", "parameters")
@@ -75,15 +75,31 @@ def _newer_runs(view: SampleView, question: str, own: Run) -> Iterator[str]:
 
 def _relabelled(view: SampleView, question: str, own: Run, run: Run) -> tuple[int, int]:
     """How many items of the sample's population both runs label, and how many of them differently."""
-    both = (
-        select(Label.item, Label.value.is_distinct_from(_OLD.value))
-        .join(_OLD, (_OLD.run_pk == own.pk) & (_OLD.item == Label.item) & (_OLD.question == Label.question))
-        .where(labels_of(view.project, run), Label.question == question)
-        .where(Label.item < view.sample.project_items, not_withdrawn(view.project, Label.item))
-    )
-    items, differs = map(np.array, by_column(view.tx, both))
+    items, differs = _compared(view.whole, question, own, run)
     shared = differs[np.isin(items, view.population.numbers)] if len(items) else differs
     return len(shared), int(shared.sum())
+
+
+@once
+def _compared(whole: ProjectView, question: str, own: Run, run: Run) -> tuple[Ints, Mask]:
+    """The items that both runs label, and whether they differ on each."""
+    # A million rows fetched one by one take seconds; a list of numbers does not.
+    columns = Label.item, cast(Label.value.is_distinct_from(_OLD.value), Integer)
+    both = (
+        select(*(func.aggregate_strings(cast(column, Text), " ") for column in columns))
+        .join_from(
+            Label,
+            _OLD,
+            (_OLD.run_pk == own.pk) & (_OLD.item == Label.item) & (_OLD.question == Label.question),
+        )
+        .where(
+            labels_of(whole.project, run),
+            Label.question == question,
+            not_withdrawn(whole.project, Label.item),
+        )
+    )
+    items, differs = (np.fromstring(each or "", np.intp, sep=" ") for each in whole.tx.execute(both).one())
+    return items, differs > 0
 
 
 def _labels_added(view: SampleView, question: str, run: Run) -> Iterator[Notice]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from app.samples.scoring import Scoring, as_at_draw
 from app.validation.staleness import briefing_revisions, provenance_changes
 from app.validation.subject import coefficient_of, labelling_run, main_figure
 from app.validation.verdicts import verdict
-from app.validation.view import ProjectView, SampleView
+from app.validation.view import ProjectView, SampleView, once
 from app.validation.wording import listed, quote, with_interval
 from blindpair.errors import Conflict
 from blindpair.sampling.drift import LIMIT, Reading, cusum
@@ -82,15 +81,8 @@ class Series:
     """By sample, the alarm that stood after it."""
 
 
+@once
 def series(whole: ProjectView, question: str) -> Series:
-    """Each wave's answer asks for it, so it is worked out once in a transaction."""
-    key = (series, question)
-    if key not in whole.tx.info:
-        whole.tx.info[key] = _series(whole, question)
-    return cast(Series, whole.tx.info[key])
-
-
-def _series(whole: ProjectView, question: str) -> Series:
     """Each finished wave adds to the evidence of a fall since the last baseline."""
     found = Series()
     baseline: _Checked | None = None

@@ -1,10 +1,10 @@
 """One consistent view of a project and its samples, from which every figure in a response is worked out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, get_args
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
 from sqlalchemy import Row, inspect, select
@@ -26,6 +26,24 @@ _BEARING = set(get_args(Action)) - {"adjudicated", "opened_for_review"}
 """Review writes an entry for every item, and changes no figure."""
 
 
+View = TypeVar("View", "ProjectView", "SampleView")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def once(work_out: Callable[Concatenate[View, P], T]) -> Callable[Concatenate[View, P], T]:
+    """Keep each result with its view, since every wave or question of a reply may ask for the same."""
+
+    @wraps(work_out)
+    def kept(view: View, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = work_out, args, *kwargs.items()
+        if key not in view.kept:
+            view.kept[key] = work_out(view, *args, **kwargs)
+        return cast(T, view.kept[key])
+
+    return kept
+
+
 class ProjectView:
     """Each part is read when it is first wanted. What the reading brings about is stored afterwards."""
 
@@ -33,7 +51,7 @@ class ProjectView:
         self.tx, self.project = tx, project
         self.fired: list[Look] = []
         self.scored: set[Run] = set()
-        self._views: dict[int, SampleView] = {}
+        self.kept: dict[object, object] = {}
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -55,10 +73,9 @@ class ProjectView:
         deleted = (entry for entry in self.log if entry.action == "run_deleted")
         return len(self.runs) + sum(entry.detail["scored"] for entry in deleted)
 
+    @once
     def view(self, sample: Sample) -> "SampleView":
-        if sample.pk not in self._views:
-            self._views[sample.pk] = SampleView(self, load_record(self.tx, self.project, sample), self.log)
-        return self._views[sample.pk]
+        return SampleView(self, load_record(self.tx, self.project, sample), self.log)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +83,7 @@ class SampleView:
     whole: ProjectView
     record: Record
     log: Sequence[AuditEntry] = field(repr=False)
+    kept: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def tx(self) -> Session:
@@ -80,7 +98,13 @@ class SampleView:
         return self.record.sample
 
     def scoring(self, question: str | None = None, run: str | None = None) -> Scoring:
+        if run in (None, self.sample.run):
+            return self._of_own_run(question or self.sample.question)
         return self._noted(load_scoring(self.tx, self.project, self.record, question, run))
+
+    @once
+    def _of_own_run(self, question: str) -> Scoring:
+        return self._noted(load_scoring(self.tx, self.project, self.record, question))
 
     def pair(self, question: str | None, run: str | None, against: str | None) -> tuple[Scoring, Scoring]:
         first, second = load_pair(self.tx, self.project, self.record, question, run, against)
