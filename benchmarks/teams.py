@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from app.coding.rules import SKIPS_TO_DROP
-from blindpair.sampling.frame import Frame, Request, members_of
+from blindpair.sampling.frame import Frame, Request
 from blindpair.sampling.sampling import draw
-from blindpair.stats.arrays import Ints, Mask
+from blindpair.stats.arrays import Ints, Mask, members_of
 from blindpair.stats.study import INVALID, Answers, Rating, Skip, StratumSize, Study
 
 POPULATION, CORPUS = 60_000, 4_000

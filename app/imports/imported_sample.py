@@ -29,11 +29,10 @@ from app.samples.service import find_sample
 from app.samples.unseen import count_overlap
 from blindpair.errors import Conflict, Invalid
 from blindpair.files.strata import Strata
-from blindpair.sampling.frame import members_of
 from blindpair.schemas.fields import Choice
 from blindpair.schemas.imports import AnswersUpload
 from blindpair.schemas.samples import Method
-from blindpair.stats.arrays import Ints
+from blindpair.stats.arrays import Ints, members_of
 from blindpair.wording import quoted
 
 Answers = Mapping[int, Mapping[str, Mapping[str, Choice]]]

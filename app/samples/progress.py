@@ -6,8 +6,8 @@ from app.models import Member
 from app.projects.codeframes import pick_question
 from app.samples.record import Record
 from app.samples.responses import Responses
-from blindpair.sampling.frame import members_of
 from blindpair.schemas.samples import CoderProgress, SampleOut, SampleProgress, SampleSummary, StratumOut
+from blindpair.stats.arrays import members_of
 
 
 def describe(record: Record, question: str | None = None) -> SampleOut:
@@ -54,7 +54,7 @@ def by_coder(record: Record, question: str | None = None) -> list[CoderProgress]
     """Everyone who counts and was asked the question, and every coder who still can be."""
     question = question or record.sample.question
     asked, keys = record.current.where(record.current.asked(question)), sorted(record.members)
-    own = dict(zip(keys, members_of(np.searchsorted(keys, asked.coder_pk), len(keys)), strict=False))
+    own = dict(zip(keys, members_of(np.searchsorted(keys, asked.coder_pk), len(keys)), strict=True))
     skips, invited = asked.skip(question), record.coders if record.sample.closed_at is None else ()
     return [
         _coder_progress(member, asked.where(own[pk]), int(skips[own[pk]].sum()))

@@ -64,9 +64,6 @@ class Responses:
             self.pk.tolist(),
         )
 
-    def __getitem__(self, index: int) -> Response:
-        return next(iter(self.where(np.array([index]))))
-
     def where(self, keep: Mask | Ints) -> "Responses":
         distinct, *columns = vars(self).values()
         return Responses(distinct, *(column[keep] for column in columns))

@@ -25,10 +25,9 @@ from app.samples.storing import DrawnItem
 from app.samples.unseen import count_overlap, holdings, sharing_a_question
 from blindpair.errors import Conflict, Invalid
 from blindpair.sampling import looks, sampling
-from blindpair.sampling.frame import members_of
 from blindpair.sampling.fresh import weigh_unseen
 from blindpair.schemas.samples import TopUpIn
-from blindpair.stats.arrays import divide, sum_by
+from blindpair.stats.arrays import divide, members_of, sum_by
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ TOO_LARGE_FOR_PERCENTILE = (
 class _Listed(NamedTuple):
     """The pairs of raters that get figures of their own."""
 
-    with_machine: list[int]
+    with_machine: set[int]
     among_coders: list[tuple[int, int]]
 
 
@@ -64,7 +64,7 @@ def sample_figures(coded: Headline, options: Options, *, run: str | None) -> Sam
     estimator, headline = estimator_for(options, sample.bootstrap), headline_coefficient(study.scale)
     most = most_pairs(len(study.stratum), study.scale, options)
     answers = np.bincount(sample.humans.rater)
-    busiest = np.sort(np.argsort(-answers, kind="stable")[: most if machine else 0]).tolist()
+    busiest = set(np.argsort(-answers, kind="stable")[: most if machine else 0].tolist())
     among_coders = max(most - len(busiest), FEWEST_PAIRS)
     pairs = _Listed(busiest, listed_pairs(sample.humans, sample.coders, among_coders))
     compared = sample.machine_human.weights if machine else sample.coded_weights
@@ -138,8 +138,9 @@ def _pairs(
     sample: CodedSample, machine: str | None, pairs: _Listed
 ) -> Iterator[tuple[tuple[str, str], Comparison]]:
     if machine:
-        for coder in pairs.with_machine:
-            yield (machine, sample.coders[coder]), sample.machine_against_coder(coder)
+        for coder, comparison in enumerate(sample.machine_against_coders()):
+            if coder in pairs.with_machine:
+                yield (machine, sample.coders[coder]), comparison
     for one, other in pairs.among_coders:
         yield (sample.coders[one], sample.coders[other]), sample.coder_pair(one, other)
 

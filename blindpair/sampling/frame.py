@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from blindpair.stats.arrays import Floats, Ints, Mask
+from blindpair.stats.arrays import Floats, Ints, Mask, members_of
 from blindpair.stats.study import INVALID, Scale, Value
 
 DOUBTFUL_SHARE = 0.2
@@ -153,11 +153,6 @@ def _doubtful(frame: Frame, groups: Ints) -> Mask:
             confidence = frame.confidence[members]
             doubtful[members] |= confidence <= _confidence_cut(confidence)
     return doubtful
-
-
-def members_of(group: Ints, groups: int = 0) -> list[Ints]:
-    """For each group, the indices of its members, in order."""
-    return np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group, minlength=groups))[:-1])
 
 
 def _confidence_cut(confidence: Floats) -> float:

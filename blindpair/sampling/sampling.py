@@ -7,8 +7,8 @@ import numpy as np
 
 from blindpair.sampling.allocation import allocate
 from blindpair.sampling.apportion import apportion, most_to_draw
-from blindpair.sampling.frame import Frame, Request, group, members_of
-from blindpair.stats.arrays import Ints, Mask
+from blindpair.sampling.frame import Frame, Request, group
+from blindpair.stats.arrays import Ints, Mask, members_of
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from blindpair.schemas.diagnosis import EXPERT_EPSILON, AgainstCoder, AltTest, Contest
-from blindpair.stats.arrays import TINY, Floats, Ints, divide, ranges, sum_by
+from blindpair.stats.arrays import TINY, Floats, Ints, divide, members_of, ranges, sum_by
 from blindpair.stats.codebook import MISSING
 from blindpair.stats.distances import Distance, Nominal
 from blindpair.stats.sample import CodedSample
@@ -60,8 +60,7 @@ def _contest(
     from scipy.stats import false_discovery_control
 
     counts, advantages, p_values = [], [], []
-    for coder in tested:
-        own = sample.humans.rater == coder
+    for own in map(members_of(sample.humans.rater).__getitem__, tested):
         lead, answered = leads[own], sample.humans.item[own]
         human_wins = np.sign(lead) * (np.abs(lead) > TINY)
         shares = weights[answered] / weights[answered].sum()

@@ -58,6 +58,11 @@ def distinct(keys: Ints, size: int) -> tuple[Ints, Ints]:
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
 
 
+def members_of(group: Ints, groups: int = 0) -> list[Ints]:
+    """For each group, the indices of its members, in order."""
+    return np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group, minlength=groups)))[:-1]
+
+
 def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Several ranges laid end to end: which range each number came from, and the number."""
     owner = np.repeat(np.arange(len(starts)), lengths)

@@ -71,13 +71,17 @@ class Headline:
         return self._figure(replace(whole, weights=weights), confidence, self._lacking)
 
     def coders(self, confidence: float = 0.95) -> list[CoderFigures]:
+        sample = self.sample
+        each = zip(
+            sample.coders, sample.coders_against_others(), sample.machine_against_coders(), strict=True
+        )
         return [
             CoderFigures(
-                self.sample.coders[number],
-                self._figure(with_others, confidence, NO_BENCHMARK),
-                self._figure(self.sample.machine_against_coder(number), confidence, self._lacking),
+                coder,
+                self._figure(others, confidence, NO_BENCHMARK),
+                self._figure(machine, confidence, self._lacking),
             )
-            for number, with_others in enumerate(self.sample.coders_against_others())
+            for coder, others, machine in each
         ]
 
     def prefixes(self, sizes: Iterable[int], confidence: float = 0.95) -> list[Estimate]:
@@ -88,9 +92,8 @@ class Headline:
 
     def recalls(self, confidence: float = 0.95) -> list[Estimate]:
         """The machine's recall of each code, in the codeframe's order."""
-        return self._estimator(confidence).per_code(self.sample.machine_human, lacking=self._lacking)[
-            "recall"
-        ]
+        figures = self._estimator(confidence).per_code(self.sample.machine_human, lacking=self._lacking)
+        return figures["recall"]
 
     def reliability_by_code(self, confidence: float = 0.95) -> list[Estimate]:
         """The coders' kappa for each code as present or absent, in the codeframe's order."""

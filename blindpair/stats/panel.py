@@ -65,16 +65,23 @@ def listed_pairs(ratings: Ratings, raters: Sequence[str], most: int) -> list[tup
     """The pairs to report, in rater order: all if raters are few, else those that share most items."""
     if len(raters) <= FEW_RATERS and len(raters) * (len(raters) - 1) // 2 <= most:
         return list(combinations(range(len(raters)), 2))
-    shared = np.triu(_shared_items(ratings, len(raters)), 1)
+    one, other, shared = _shared_items(ratings, len(raters))
     # Ties go by name, so that the order of the raters cannot change which pairs are listed.
     rank = np.argsort(np.argsort(raters))
-    one, other = np.nonzero(shared >= MIN_SHARED)
     names = np.sort([rank[one], rank[other]], axis=0)
-    best = np.sort(np.lexsort((names[1], names[0], -shared[one, other]))[:most])
-    return list(zip(one[best].tolist(), other[best].tolist(), strict=True))
+    best = np.lexsort((names[1], names[0], -shared))[:most]
+    return sorted(zip(one[best].tolist(), other[best].tolist(), strict=True))
 
 
-def _shared_items(ratings: Ratings, raters: int) -> Ints:
-    rated = np.zeros((ratings.items, raters), dtype=np.float32)
-    rated[ratings.item, ratings.rater] = 1
-    return (rated.T @ rated).astype(np.intp)
+def _shared_items(ratings: Ratings, raters: int) -> tuple[Ints, Ints, Ints]:
+    """Every two raters who share enough items, and how many."""
+    from scipy.sparse import coo_array, csr_array
+
+    ones = np.ones(len(ratings.item), dtype=np.float32)
+    rated = csr_array((ones, (ratings.item, ratings.rater)), shape=(ratings.items, raters))
+    if ratings.items * raters <= 10 * len(ones):
+        # A table that is well filled multiplies far faster whole.
+        rated = rated.toarray()
+    shared = coo_array(rated.T @ rated)
+    enough = (shared.row < shared.col) & (shared.data >= MIN_SHARED)
+    return shared.row[enough], shared.col[enough], shared.data[enough].astype(np.intp)

@@ -128,8 +128,8 @@ class CodeAgreement:
         if strata == 1:
             return False
         pair, code = codebook.codes_in(values)
-        uses = np.bincount(stratum[pair] * self.tally.codes + code, minlength=strata * self.tally.codes)
-        commonest = uses.reshape(strata, -1).max(axis=1)
+        keys, cell = distinct(stratum[pair] * self.tally.codes + code, strata * self.tally.codes)
+        commonest = _greatest_by(keys // self.tally.codes, np.bincount(cell), np.zeros(strata))
         mixed = np.count_nonzero((commonest > 0) & (commonest < sizes))
         return bool(mixed <= (strata >= 6))
 
@@ -165,17 +165,15 @@ class Prevalence:
     @property
     def moments(self) -> Moments:
         tally, weights = self.tally, self.tally.weights
-        by_stratum = np.zeros((len(weights.population), tally.codes))
         stratum, code, (totals,) = tally.by(weights.group, weights.shares)
-        by_stratum[stratum, code] = totals
-        whole = sum_by(weights.group, weights.shares, len(weights.population))[:, None]
+        whole = sum_by(weights.group, weights.shares, len(weights.population))
         # One more item in a stratum moves its share of the code towards 0 or 1 by one part in n + 1.
-        part = 1 / (weights.effective_sizes[:, None] + 1)
-        fall, rise = (by_stratum * part).max(axis=0), ((whole - by_stratum) * part).max(axis=0)
-        share, of_clusters = (
-            by_stratum.sum(axis=0),
-            np.maximum(tally.covariance(weights.cluster_terms)[0, 0], 0),
-        )
+        part = 1 / (weights.effective_sizes + 1)
+        fall = _greatest_by(code, totals * part[stratum], np.zeros(tally.codes))
+        elsewhere = _greatest_without(whole * part, stratum, code, tally.codes)
+        rise = _greatest_by(code, (whole[stratum] - totals) * part[stratum], elsewhere)
+        share = sum_by(code, totals, tally.codes)
+        of_clusters = np.maximum(tally.covariance(weights.cluster_terms)[0, 0], 0)
         variance = (tally.within_strata + tally.covariance([self.between_strata]))[0, 0] + of_clusters
         # Where a code comes in clusters, what the sample may lack is a cluster like those that it has.
         fall, rise = fall + divide(of_clusters, 1 - share), rise + divide(of_clusters, share)
@@ -185,3 +183,18 @@ class Prevalence:
     @property
     def standard_variance(self) -> Floats:
         return np.asarray(np.maximum(self.tally.covariance(self.tally.weights.standard_terms)[0, 0], 0))
+
+
+def _greatest_by(index: Ints, amounts: Floats | Ints, least: Floats) -> Floats:
+    greatest = least.copy()
+    np.maximum.at(greatest, index, amounts.astype(np.float64))
+    return greatest
+
+
+def _greatest_without(amounts: Floats, stratum: Ints, code: Ints, codes: int) -> Floats:
+    """For each code, the greatest amount of any stratum that is not listed with it, or 0."""
+    descending = np.argsort(-amounts)
+    code, rank = np.divmod(np.sort(code * len(amounts) + np.argsort(descending)[stratum]), len(amounts))
+    # A code's ranks match their places in its own list only as far as the first stratum that lacks it.
+    leading = rank == np.arange(len(code)) - np.searchsorted(code, code)
+    return np.append(amounts[descending], 0.0)[np.bincount(code[leading], minlength=codes)]

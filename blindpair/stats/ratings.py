@@ -5,7 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from blindpair.stats.arrays import Floats, Ints, Mask, distinct, divide, ranges, sum_by, weighted_totals
+from blindpair.stats.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    distinct,
+    divide,
+    members_of,
+    ranges,
+    sum_by,
+    weighted_totals,
+)
 from blindpair.stats.codebook import MISSING
 from blindpair.stats.distances import MARKS
 
@@ -71,10 +81,14 @@ class Ratings:
 
     def column(self, rater: int) -> Ints:
         """For each item, this rater's value, or MISSING."""
-        own = np.flatnonzero(self.rater == rater)
+        own = self._by_rater[rater] if rater < len(self._by_rater) else np.arange(0)
         column = np.full(self.items, MISSING)
         column[self.item[own]] = self.value[own]
         return column
+
+    @cached_property
+    def _by_rater(self) -> list[Ints]:
+        return members_of(self.rater)
 
     @cached_property
     def distinct(self) -> tuple[Ints, Ints, Ints]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blindpair.stats.arrays import Floats, Ints, Mask, divide, sum_by
+from blindpair.stats.arrays import Floats, Ints, Mask, divide, members_of, sum_by
 from blindpair.stats.bootstrap import REPLICATES, Bootstrap
 from blindpair.stats.codebook import MISSING, Codebook
 from blindpair.stats.coefficients import Comparison
@@ -197,8 +197,11 @@ class CodedSample:
     def machine_against(self, humans: Ratings) -> Comparison:
         return self._with_machine(self._labelled(humans))
 
-    def machine_against_coder(self, coder: int) -> Comparison:
-        return self._with_machine(self.humans.where(self.humans.rater == coder))
+    def machine_against_coders(self) -> Iterator[Comparison]:
+        """For each coder in turn."""
+        pairs, labelled = Pairs.against(self.machine, self.humans), self.machine[self.humans.item] != MISSING
+        pairs = replace(pairs, share=np.ones(len(pairs.item)))
+        return self._by_coder(pairs, self.humans.rater[labelled], self.strata.weights(pairs.paired))
 
     def coder_pair(self, one: int, other: int) -> Comparison:
         pairs = Pairs.between(self.humans.column(one), self.humans.column(other))
@@ -206,12 +209,9 @@ class CodedSample:
 
     def coders_against_others(self) -> Iterator[Comparison]:
         """For each coder in turn."""
-        everyone, whose = Pairs.with_partners(self.humans)
-        for coder in range(len(self.coders)):
-            own = everyone.taken(np.flatnonzero(whose == coder))
-            paired = np.bincount(own.item, minlength=self.humans.items) > 0
-            pairs = replace(own, share=own.share * self.humans.counts[own.item], ratings=2 * paired)
-            yield Comparison(self.codebook, pairs.swapped(), self.strata.pooled_weights(paired))
+        pairs, whose = Pairs.with_partners(self.humans)
+        pairs = replace(pairs.swapped(), share=pairs.share * self.humans.counts[pairs.item])
+        return self._by_coder(pairs, whose, self.strata.pooled_weights(pairs.paired))
 
     def bootstrap(self, replicates: int = REPLICATES) -> Bootstrap:
         """Resamples as the items were drawn: within strata, with the double-coded ones apart."""
@@ -240,6 +240,13 @@ class CodedSample:
     @cached_property
     def _everyone(self) -> Ratings:
         return self.answers.with_column(len(self.coders), np.where(self.coded, self.machine, MISSING))
+
+    def _by_coder(self, pairs: Pairs, whose: Ints, weights: Weights) -> Iterator[Comparison]:
+        """Each on their own items alone, or a crowd would cost coders × items."""
+        for own in map(pairs.taken, members_of(whose, len(self.coders))):
+            items, item = np.unique(own.item, return_inverse=True)
+            renumbered = replace(own, item=item, ratings=np.full(len(items), 2))
+            yield Comparison(self.codebook, renumbered, weights.among(items))
 
     def _says(self, answers: Ratings, weights: Weights) -> Floats:
         return sum_by(answers.rater, weights.shares[answers.item] * answers.parts, len(self.coders))

@@ -1,7 +1,7 @@
 """Design weights, and the sampling variance that goes with them."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,9 +39,17 @@ class Weights:
     cluster: Ints | None = None
     domain: Floats | None = None
     """Multiplies the weights after scaling: 0 outside a subgroup, or an item's ratings for alpha."""
+    items: Ints | slice = field(default_factory=lambda: slice(None))
+    """Which of the sample's items these are."""
 
     def in_domain(self, factor: Floats) -> "Weights":
         return replace(self, domain=factor if self.domain is None else factor * self.domain)
+
+    def among(self, items: Ints) -> "Weights":
+        """As if only these could be used, and numbered in their order."""
+        cluster = None if self.cluster is None else np.unique(self.cluster[items], return_inverse=True)[1]
+        group, base, copies = self.group[items], self.base[items], self.copies[items]
+        return Weights(group, self.population, base, copies, cluster, items=items)
 
     @cached_property
     def expansions(self) -> Floats:
@@ -90,7 +98,7 @@ class Weights:
 
     def resampled(self, draws: Draws) -> Floats:
         """The shares in each bootstrap replicate."""
-        return self._normalised(self._scale(draws * self.base))
+        return self._normalised(self._scale(draws[:, self.items] * self.base))
 
     def influence(self, values: Floats) -> Floats:
         """Each item's part in the error of the weighted mean of `values`, in two rows.

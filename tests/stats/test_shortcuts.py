@@ -1,12 +1,14 @@
 """What is done for speed gives what the plain way does."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from blindpair.stats.codebook import Codebook
-from blindpair.stats.panel import Panel
+from blindpair.stats.panel import Panel, listed_pairs
+from blindpair.stats.per_code import _greatest_without
 from blindpair.stats.ratings import Pairs, Ratings
 from tests.stats.builders import agree, estimates, figures, noisy, study
 
@@ -56,3 +58,18 @@ def test_ratings_alone_have_the_margins_of_their_pairs_however_they_are_weighted
     pairs, weights = Pairs.among(replace(ratings, weight=rng.random(len(ratings.item)))), rng.random(200)
     assert set(ratings.counts) >= {1, 2, 4}
     assert sum(pairs.alone.margins(weights, 3)) == pytest.approx(sum(pairs.margins(weights, 3)))
+
+
+@pytest.mark.parametrize("filled", [0.05, 0.5])
+def test_the_listed_pairs_are_those_that_share_most_items_in_a_thin_table_or_a_full_one(filled):
+    rated = np.random.default_rng(0).random((4000, 20)) < filled
+    pairs = sorted(combinations(range(20), 2), key=lambda pair: -rated[:, pair].all(axis=1).sum())
+    names = [f"{rater:02}" for rater in range(20)]
+    assert listed_pairs(Ratings.from_table(rated - 1), names, 30) == sorted(pairs[:30])
+
+
+def test_the_greatest_stratum_without_each_code_is_found_with_no_table_of_strata_by_codes():
+    rng = np.random.default_rng(0)
+    amounts, listed = rng.random(6), rng.random((6, 50)) < np.linspace(0, 1, 50)
+    expected = (amounts[:, None] * ~listed).max(axis=0)
+    assert _greatest_without(amounts, *np.nonzero(listed), 50).tolist() == expected.tolist()
