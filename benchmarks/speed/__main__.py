@@ -44,7 +44,9 @@ GROUPS = {
         heavy_paths.large_codeframes,
         command_paths.restarts,
         command_paths.commands,
+        command_paths.readers,
         browser_paths.pages,
+        browser_paths.screens,
     )
 }
 

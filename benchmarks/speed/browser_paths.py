@@ -8,9 +8,11 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.speed import survey
 from benchmarks.speed.coding_paths import cycle
+from benchmarks.speed.scaling import grown
 from benchmarks.speed.timing import Measurement, median_seconds
 from tests.support.chromium import CHROMIUM, quick_arguments
 from tests.support.coder_page import invite_to, shown, start
+from tests.support.console import press, visit
 from tests.support.project import question
 
 PRESSES = 100
@@ -25,6 +27,28 @@ WATCH = """() => {
     new MutationObserver(() => requestAnimationFrame(() => finish((performance.now() - pressed) / 1000)))
         .observe(text, { childList: true, characterData: true, subtree: true });
 }"""
+
+# `settled()` resolves once no request has been under way, and no spinner in sight, for three frames.
+SETTLING = """
+let pending = 0;
+const counted = (call) => function (...values) {
+    pending += 1;
+    return call.apply(this, values).finally(() => (pending -= 1));
+};
+window.fetch = counted(fetch);
+for (const read of ["json", "text"]) Response.prototype[read] = counted(Response.prototype[read]);
+window.settled = async () => {
+    for (let quiet = 0; quiet < 3; ) {
+        await new Promise(requestAnimationFrame);
+        quiet = pending || document.querySelector(".loading, #app:empty") ? 0 : quiet + 1;
+    }
+    if (document.querySelector("[role=alert]")) throw new Error(document.body.innerText);
+};
+"""
+SCREENS = (
+    *("items", "codeframe", "runs", "settings", "samples", "plan", "members", "briefing", "overview"),
+    *("diagnosis", "review", "comparison", "figures", "trend", "findings", "annex", "exports", "audit"),
+)
 
 
 @contextmanager
@@ -44,6 +68,43 @@ def pages(server, sizes):
             link = project.invite("lead", "lead")["link"]
             took = median_seconds(partial(_console_visit, browser, link, project.coder()), 3)
             yield Measurement(f"Browser: first visit to a project's home, {size:,} items", took)
+
+
+def screens(server, _sizes):
+    with _chromium() as browser:
+        yield from grown(server, partial(_screens, browser))
+
+
+def _screens(browser, server, study):
+    project = study.project(server)
+
+    def step(act, *values):
+        return lambda: (act(*values), page.evaluate("settled()"))
+
+    def drop(content):
+        page.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+        page.wait_for_selector("dialog .notice")
+
+    with browser.new_page() as page:
+        page.add_init_script(SETTLING)
+        yield "Console: first visit to home", step(page.goto, project.invite("lead", "lead")["link"])
+        for name in SCREENS:
+            yield f"Console: {name}", step(visit, page, project, name)
+        step(visit, page, project, "items")()
+        press(page, "Import items")
+        yield "Console: check a file of items", step(drop, study.items_file)
+        step(visit, page, project, "codeframe")()
+        yield "Console: a key press in the codeframe", step(page.press, ".code-row input", "x")
+
+    project.draw("open", run=study.runs[0], question=study.questions[0], size=100)
+    with browser.new_page() as page:
+        page.add_init_script(SETTLING)
+        yield "Coder's page: first visit", step(page.goto, project.coder("visitor").link)
+        yield "Coder's page: first item", step(page.keyboard.press, "Enter")
+        for _ in study.questions:
+            # The next question's first key would be taken for a slip, were it the one that ended the last.
+            page.keyboard.press("ArrowDown")
+            yield "Coder's page: an item's last answer", step(page.keyboard.press, "Enter")
 
 
 def _key_to_item(server, browser, codes):
@@ -68,10 +129,13 @@ def _console_visit(browser, link, coder):
     """With nothing in the browser's cache, and after a new answer."""
     cycle(coder)
     page = browser.new_page()
+    page.add_init_script(SETTLING)
 
     def visit():
         with page:
             page.goto(link)
-            page.locator("svg.chart").first.wait_for()
+            # Playwright's own waits look only twice a second.
+            page.evaluate("settled()")
+            assert page.query_selector("svg.chart")
 
     return visit
