@@ -19,6 +19,13 @@ class FileLimitError(FileError, TooLarge):
     status = TooLarge.status
 
 
+def needs_extra(files: str, extra: str) -> FileError:
+    return FileError(
+        f"{files} files need the {extra} extra. Use CSV or xlsx, or install Blindpair again with it: in the "
+        f"checkout, pipx install --force '.[{extra}]', or the same with uv tool or pip."
+    )
+
+
 Options = Mapping[str, Any]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blindpair.files.cells import as_text
-from blindpair.files.errors import FileError, FileLimitError
+from blindpair.files.errors import FileError, FileLimitError, needs_extra
 from blindpair.files.headers import named_apart
 from blindpair.files.limits import MAX_UNPACKED_BYTES
 from blindpair.files.table import Column, Row, Table
@@ -16,10 +16,7 @@ def read_parquet(data: bytes) -> Table:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise FileError(
-            "Parquet files need the parquet extra. Use CSV or xlsx, or install Blindpair again with it: in "
-            "the checkout, pipx install --force '.[parquet]', or the same with uv tool or pip."
-        ) from None
+        raise needs_extra("Parquet", "parquet") from None
     damaged = (pyarrow.ArrowException, OSError, UnicodeError, OverflowError)
     try:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))

@@ -42,7 +42,10 @@ class Cells:
     @classmethod
     def from_distinct(cls, values: Iterable[Any], at: Places) -> Self:
         """Values that differ, such as 1 and "1 ", may be one text."""
-        texts = [as_text(value).strip() for value in values]
+        return cls.merged([as_text(value).strip() for value in values], at)
+
+    @classmethod
+    def merged(cls, texts: Sequence[str], at: Places) -> Self:
         places = dict(zip(dict.fromkeys(texts), count()))
         if len(places) < len(texts):
             at = np.array([places[text] for text in texts], np.intp)[at]
@@ -53,7 +56,7 @@ class Cells:
         """One column below another."""
         starts = accumulate((len(part.texts) for part in parts), initial=0)
         at = np.concatenate([part.at + start for part, start in zip(parts, starts, strict=False)])
-        return cls.from_distinct((text for part in parts for text in part.texts), at)
+        return cls.merged([text for part in parts for text in part.texts], at)
 
     def __getitem__(self, row: int | np.intp) -> str:
         return str(self.texts[self.at[row]])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from blindpair.files.cells import as_text
-from blindpair.files.errors import FileError, FileLimitError
+from blindpair.files.errors import FileError, FileLimitError, needs_extra
 from blindpair.files.fields import Chunk, Field, Value, cells_that_fit
 from blindpair.files.headers import named_apart
 from blindpair.files.limits import MAX_CELLS_IN_MEMORY
@@ -26,10 +26,7 @@ def _library() -> Any:
     try:
         import pyreadstat
     except ImportError:
-        raise FileError(
-            "SPSS files need the spss extra. Use CSV or xlsx, or install Blindpair again with it: in the "
-            "checkout, pipx install --force '.[spss]', or the same with uv tool or pip."
-        ) from None
+        raise needs_extra("SPSS", "spss") from None
     return pyreadstat
 
 

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 
 from blindpair import limits
 from blindpair.files.cells import guard_all
-from blindpair.files.errors import FileError
+from blindpair.files.errors import FileError, needs_extra
 from blindpair.files.fields import Chunk, Field, Part, Value, cells_that_fit
 from blindpair.files.spss import write_sav
 from blindpair.schemas.exports import Format
@@ -115,10 +115,7 @@ def _write_parquet(file: IO[bytes], fields: Sequence[Field], chunks: Iterable[Ch
     try:
         import pyarrow.parquet
     except ImportError:
-        raise FileError(
-            "Parquet files need the parquet extra. Export JSON Lines, or install Blindpair again with it: in "
-            "the checkout, pipx install --force '.[parquet]', or the same with uv tool or pip."
-        ) from None
+        raise needs_extra("Parquet", "parquet") from None
     schema = pyarrow.schema((f.name, pyarrow.float64() if f.numeric else pyarrow.string()) for f in fields)
 
     def array(field: Field, cells: Sequence[Any]) -> Any:

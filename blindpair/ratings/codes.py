@@ -120,7 +120,10 @@ class Coding:
             marks = ["|"]
 
         def split(text: str) -> list[str]:
-            if (parts := split_known_codes(text, lambda part: bool(self._known(part)))) is not None:
+            if (
+                self.codes
+                and (parts := split_known_codes(text, lambda part: bool(self._known(part)))) is not None
+            ):
                 return parts
             return split_codes(text, next((mark for mark in marks if mark in text), marks[0]))
 
@@ -138,10 +141,12 @@ class Coding:
     def values(self) -> list[Value | None]:
         """For each distinct cell. Raises BadCell."""
         parts = {text: self._splitter(text) for text in self._ratings if text != INVALID_CELL}
+        numbers = {part: as_number(part) for own in parts.values() for part in own}
         if not self.codes:
-            check_marks({part for own in parts.values() for part in own}, self.options, self.scale)
+            check_marks(numbers, self.options, self.scale)
         if self.scale in ("interval", "ratio"):
-            return [self._measurement(place, parts.get(text)) for place, text in enumerate(self.cell.texts)]
+            cells = enumerate(self.cell.texts)
+            return [self._measurement(place, parts.get(text), numbers) for place, text in cells]
         meaning = self._meaning(parts)
         values: list[Value | None] = []
         for place, text in enumerate(self.cell.texts):
@@ -177,10 +182,12 @@ class Coding:
             None if is_formula_error(part) or part.startswith('{"') else same[spelling[fold(part)]]
         )
 
-    def _measurement(self, place: int, parts: list[str] | None) -> Value | None:
+    def _measurement(
+        self, place: int, parts: list[str] | None, numbers: Mapping[str, float | None]
+    ) -> Value | None:
         if parts is None:
             return INVALID if self.cell.texts[place] == INVALID_CELL else None
-        number = as_number(parts[0])
+        number = numbers[parts[0]]
         if number is None or abs(number) >= 1e100 or (number < 0 and self.scale == "ratio"):
             raise BadCell(place, parts[0], self._fault(parts[0]))
         return number

@@ -85,9 +85,8 @@ def rate(
     """`table` is items × raters of places in `values`. With no `codes`, they are those that occur."""
     if len(table) > MAX_ITEMS or len(raters) > MAX_RATERS:
         raise Invalid(f"There may be {MAX_ITEMS:,} items and {MAX_RATERS:,} raters. Give fewer.")
-    used = {code for value in values for code in _codes_in(value)}
     measured = scale in ("interval", "ratio")
-    ordered = [] if measured else list(codes) or _in_order(used, scale)
+    ordered = [] if measured else list(codes) or _in_order({c for v in values for c in _codes_in(v)}, scale)
     codebook = Codebook(scale, ordered or [""] * (not measured), values)
     ratings = Ratings.from_table(np.append(codebook.encode(values), MISSING)[table])
     _check_work(codebook, ratings, options)

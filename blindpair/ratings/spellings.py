@@ -46,12 +46,15 @@ def same_codes(raters: Mapping[str, Collection[int]]) -> dict[str, str]:
     return same
 
 
-def check_marks(used: set[str], options: RatingsOptions, scale: Scale) -> None:
-    """Refuse what may be a code or may mark a missing rating: a symbol, or -99 far from other numbers."""
+def check_marks(used: Mapping[str, float | None], options: RatingsOptions, scale: Scale) -> None:
+    """Refuse what may be a code or may mark a missing rating: a symbol, or -99 far from other numbers.
+
+    `used` has each spelling's number, if it is one.
+    """
     kept = set(map(fold, options.keep))
-    used -= {text for text in used if kept and fold(text) in kept}
-    numbers = {text: number for text in used if (number := as_number(text)) is not None}
-    words = used - numbers.keys() - {text for text in used if is_formula_error(text)}
+    used = {text: number for text, number in used.items() if fold(text) not in kept} if kept else used
+    numbers = {text: number for text, number in used.items() if number is not None}
+    words = {text for text, number in used.items() if number is None and not is_formula_error(text)}
     marks = {text for text in words if text.isascii() and not any(map(str.isalnum, text))}
     if numbers and all(text in marks or fold(text) in _NO_RATING for text in words):
         marks = words if len(numbers) > 1 else marks
