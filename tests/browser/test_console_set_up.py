@@ -48,6 +48,18 @@ def test_a_correction_makes_no_version_and_a_merge_records_its_mapping(project, 
     assert ok(project.get("/codeframes"))["codeframes"][1]["mapping"]["reason"]["other"] == "Anything else"
 
 
+def test_a_long_codeframe_is_folded_and_saved_whole(server, open_page):
+    codes = [f"code {number}" for number in range(70)]
+    project = Project(server, *(question(f"q{number}", codes) for number in range(10)))
+    lead = open_console(open_page, project, "codeframe")
+    expect(lead.locator("li.code-row")).to_have_count(600)
+    lead.locator("text=Show all 70 codes").first.click()
+    lead.locator("li.code-row").nth(69).locator("textarea").fill("The last")
+    lead.locator("text=Save the codeframe").click()
+    sees(lead, "Redefined code 69 as “The last”.")
+    assert [len(each["codes"]) for each in ok(project.get())["questions"]] == [70] * 10
+
+
 def test_codes_from_a_file_leave_each_question_its_kind(server, open_page):
     project = Project(server, question(kind="multiple"), question("stars", ["1", "2"], "ordinal"))
     lead = open_console(open_page, project, "codeframe")

@@ -35,6 +35,12 @@ export const moment = (time) =>
 /** The everyday name of the coefficient that a verdict rests on: "kappa" or "alpha". */
 export const headlineName = (coefficient) => coefficient.split("_").at(-1);
 
+export const TEXT_FORMATS = [
+  ["plain", "Plain text, exactly as it is"],
+  ["markdown", "Markdown, with code blocks"],
+  ["chat", "Chats: lists of messages"],
+];
+
 export const METHODS = { stratified: "Stratified", simple: "Simple random", census: "Census" };
 
 /** The items that a sample's `where` picks out. */

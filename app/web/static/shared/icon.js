@@ -4,7 +4,6 @@ const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18";
 
 // Strokes on a 24 by 24 grid.
 const SHAPES = {
-  back: "M19 12H5m6-6l-6 6l6 6",
   bars: "M5 20V11m7 9V4m7 16v-6",
   check: "M5 12.5l4.5 4.5L19 7.5",
   clock: `${RING}M12 7.5V12l3 2`,

@@ -12,7 +12,8 @@ function codeChanges(before, after, mapping) {
   const added = after.codes.filter(({ id }) => !old.has(id));
   const relabelled = kept.filter(({ id, label }) => old.get(id).label !== label);
   const redefined = kept.filter((code) => !same(meaning(old.get(code.id)), meaning(code)));
-  const gone = before.codes.filter((code) => !after.codes.some(({ id }) => id === code.id));
+  const stay = new Set(kept.map(({ id }) => id));
+  const gone = before.codes.filter(({ id }) => !stay.has(id));
   const fate = ({ id, label }) =>
     Object.hasOwn(mapping, id)
       ? `Merged ${label} into ${codeLabel(after, mapping[id])}.`

@@ -7,11 +7,16 @@ import { CodeList } from "./code-list.js";
 import { KINDS, newQuestion } from "./draft.js";
 import { Bounds, Subject } from "./question-options.js";
 
+// The questions share these rows. A browser takes seconds to draw ten times as many.
+const ROWS = 600;
+
 /**
  * `usesOf(question)` gives a Map of how often the machine used each code; `extra(question, bind)` more fields.
  * `texts` names the items' texts, if they have several.
  */
 export function CodeframeEditor({ draft, onChange, onFile, usesOf, extra, canMerge, texts = [] }) {
+  const most = Math.ceil(ROWS / draft.length);
+
   function questionCard(question, index) {
     const bind = binding(question, (changes) => onChange(draft.with(index, { ...question, ...changes })));
     return html`
@@ -26,7 +31,7 @@ export function CodeframeEditor({ draft, onChange, onFile, usesOf, extra, canMer
         ${
           question.kind === "number"
             ? html`<${Bounds} question=${question} bind=${bind} />`
-            : html`<${CodeList} question=${question} uses=${usesOf?.(question)} canMerge=${canMerge} onChange=${bind("codes").onChange} />`
+            : html`<${CodeList} question=${question} uses=${usesOf?.(question)} most=${most} canMerge=${canMerge} onChange=${bind("codes").onChange} />`
         }
         ${
           draft.length > 1 &&

@@ -79,7 +79,7 @@ function Analysis({ format }) {
       about="Every item with its label, its human answer, and a corrected value for each code. The plain mean of that value in any group is the group’s corrected share, in R, Python, SPSS or a pivot table.">
       <div class="choices"><${Sources} bind=${bind} /></div>
       <${Check} label="With the texts" ...${bind("texts")} />
-      <${ExportButton} look="primary" address="${address}/exports/analysis" query=${{ ...values, format }} reveals=${{}}>Export for analysis<//>
+      <${ExportButton} look="primary" address="${address}/exports/analysis" query=${{ ...values, format }} reveals=${filledIn({ run: values.run })}>Export for analysis<//>
     <//>`;
 }
 

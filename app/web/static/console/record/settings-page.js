@@ -9,13 +9,7 @@ import { Form, FormDialog } from "../parts/form.js";
 import { Card, Facts, PageHead } from "../parts/layout.js";
 import { go } from "../router.js";
 import { signOut } from "../shell/frame.js";
-import { day } from "../words.js";
-
-const FORMATS = [
-  ["plain", "Plain text, exactly as it is"],
-  ["markdown", "Markdown, with code blocks"],
-  ["chat", "Chats: lists of messages"],
-];
+import { day, TEXT_FORMATS } from "../words.js";
 
 /** A form for some of the project's fields. Only those that were edited are sent. */
 function Settings({ submit, children }) {
@@ -49,7 +43,7 @@ function AboutItems() {
       <${Settings} submit="Save these settings">
         ${(bind) => html`
           <div class="grid">
-            <${Select} label="Show texts as" options=${FORMATS} hint="For coders, and in Review." ...${bind("format")} />
+            <${Select} label="Show texts as" options=${TEXT_FORMATS} hint="For coders, and in Review." ...${bind("format")} />
             <${Select} label="Items are grouped by" options=${clusters} ...${bind("cluster")}
               hint="A user, document or prompt that several items share. Intervals then allow for it, in samples drawn from now on." />
           </div>`}

@@ -9,10 +9,20 @@ import { pageNamed, placesFor } from "./places.js";
 import { SamplePage } from "./sample-page.js";
 import { useView } from "./use-view.js";
 
-async function loadProject(api, address) {
-  const [project, { codeframes }, { runs }, { samples }] = await Promise.all(
-    ["", "/codeframes", "/runs", "/samples"].map((part) => api.get(address + part)),
-  );
+const editionOf = (project) => `${project.codeframe_version} ${project.codeframe_tag}`;
+
+/** The codeframe's versions can run to megabytes, so those from `before` are kept until it changes. */
+async function loadProject(api, address, before) {
+  const get = (part) => api.get(address + part);
+  const asking = get("");
+  const isSame = async () => editionOf(await asking) === editionOf(before.project);
+  const versions = async () => (before && (await isSame()) ? before : get("/codeframes"));
+  const [project, { codeframes }, { runs }, { samples }] = await Promise.all([
+    asking,
+    versions(),
+    get("/runs"),
+    get("/samples"),
+  ]);
   const labelledRuns = runs.filter((run) => run.labels.length > 0);
   const latest = samples.findLast((sample) => !sample.withdrawn_at);
   return { project, codeframes, samples, latest, runs, labelledRuns };
@@ -24,7 +34,7 @@ function useProjectData(api, address, page) {
   const asked = useRef(0);
   async function reload() {
     const turn = ++asked.current;
-    const news = await loadProject(api, address).then(
+    const news = await loadProject(api, address, state.data).then(
       (data) => ({ data, error: undefined }),
       (error) => ({ error }),
     );

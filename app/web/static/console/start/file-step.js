@@ -8,14 +8,8 @@ import { Upload } from "../files/upload.js";
 import { binding } from "../hooks/use-fields.js";
 import { Button } from "../parts/buttons.js";
 import { Input, Select } from "../parts/controls.js";
-import { listed } from "../words.js";
+import { listed, TEXT_FORMATS } from "../words.js";
 import { Step } from "./steps.js";
-
-const FORMATS = Object.entries({
-  plain: "Plain text",
-  markdown: "Markdown, with code blocks",
-  chat: "Chats",
-});
 
 function check(fields) {
   return ["/api/previews/items", { ...fields, no_labels: fields.label_columns?.length === 0 || undefined }];
@@ -60,7 +54,7 @@ function AboutItems({ report: { columns, candidates, format }, bind }) {
         html`<${Select} label="Do several items come from one source?" hint=${hint + likely} ...${bind("cluster")}
           options=${[["", "No, each stands alone"], ...groups.map((name) => [name, `Yes, by ${name}`])]} />`
       }
-      <${Select} label="Show texts as" options=${FORMATS} ...${bind("format")} value=${bind("format").value || format} />
+      <${Select} label="Show texts as" options=${TEXT_FORMATS} ...${bind("format")} value=${bind("format").value || format} />
     </div>`;
 }
 
