@@ -40,7 +40,11 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
         labels = Codes([frozenset(codes_in(value)) for value in frame.values], frame.label[rows])
     else:
         labels = as_numbers(frame.values)[frame.label[rows]]
-        labels[np.isnan(labels)] = np.nanmean(labels)
+        if (invalid := np.isnan(labels)).all():
+            raise Invalid(
+                "None of the run's labels is a number on the scale. Correct them first.", field="run"
+            )
+        labels[invalid] = labels[~invalid].mean()
     corpus = Corpus(
         size=len(rows),
         machine=labels,
@@ -55,10 +59,8 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
     )
     outlook = Outlook(corpus, finding.code, wanted.kappa)
     if finding.is_regression:
-        predictors, outcome = (
-            [columns[name] for name in finding.predictors],
-            columns.get(finding.outcome or ""),
-        )
+        predictors = [columns[name] for name in finding.predictors]
+        outcome = columns.get(finding.outcome or "")
         width_at = outlook.of_regression(predictors, finding.categorical, outcome, finding.model)
     else:
         width_at = outlook.of_shares(columns.get(finding.by or ""), finding.against)

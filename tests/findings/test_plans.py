@@ -94,6 +94,23 @@ def test_a_second_samples_plan_counts_the_first_ones_answers(project):
     assert together < 0.75 * alone
 
 
+def test_a_number_is_planned_in_its_own_units(server):
+    project, frame = (
+        Project(server, {"id": "score", "kind": "number", "minimum": 0, "maximum": 100}),
+        survey(1000),
+    )
+    noise = np.random.default_rng(0).normal(0, 12 * 0.6, 1000)
+    frame = frame.assign(llm=frame.age, truth=45 + 0.8 * (frame.age - 45) + noise).drop(columns="age")
+    add(project, frame)
+    human = frame.truth.where(np.arange(1000) < 200)
+    for asked in ({"predictors": ["region"]}, {"predictors": [], "outcome": "spend"}):
+        reply = ok(project.post("/plan", run="run-1", size=200, method="simple", kappa=0.8, finding=asked))
+        found = regress(frame.assign(human=human), **COLUMNS, **asked).terms[1].corrected
+        assert reply["expected"]["finding"] == pytest.approx(width(found) / 2, rel=0.2)
+    project.add_run(dict.fromkeys(frame.index, "high"), "words")
+    refused(project.post("/plan", run="words", finding={"outcome": "spend"}), 422, "None of the run's labels")
+
+
 def test_a_net_is_planned_as_its_codes_are(planned):
     assert ok(plan(planned, code="Cost"))["expected"] == ok(plan(planned))["expected"]
 
