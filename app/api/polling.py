@@ -12,6 +12,7 @@ from fastapi import Response
 from pydantic import BaseModel
 from sqlalchemy import bindparam, func, select
 
+from app.access.callers import Caller
 from app.api.routing import Context
 from app.models import Project, Sample
 from app.models.coding import LAST_ANSWER
@@ -21,7 +22,7 @@ NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
 }
 
 _REST = 50
-"""A poll for new answers lets this many times the reply's cost go by, so that watchers share the work."""
+"""For new answers, watchers let this many times a reply's cost go by, and then share one working-out."""
 _LONGEST_REST_SECONDS = 2
 """Less than the console leaves between polls, so a lone watcher never waits."""
 
@@ -52,6 +53,7 @@ class _Kept:
     body: bytes = b""
     etag: str = ""
     rested_at: float = 0
+    asked_by: Caller | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def includes(self, wanted: _Revisions | None) -> bool:
@@ -86,12 +88,13 @@ def polled_text(call: Context, work_out: Callable[[], str], media_type: str) -> 
     replies: Replies = call.request.app.state.replies
     kept = replies.at(scope["path"], scope["query_string"])
     seen = call.request.headers.get("if-none-match", "")
-    if seen and kept.lacks_only_answers(wanted):
+    if (seen or call.caller != kept.asked_by) and kept.lacks_only_answers(wanted):
         time.sleep(max(kept.rested_at - time.monotonic(), 0))
     # Those who want the same reply share one working-out. Nobody else waits for it.
     with kept.lock:
         if not kept.includes(wanted):
             kept.renew(_revisions(call), work_out)
+            kept.asked_by = call.caller
         body, headers = kept.body, {"ETag": kept.etag}
     if headers["ETag"] in seen:
         return Response(None, 304, headers)

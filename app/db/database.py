@@ -34,6 +34,8 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
     "cache_size = -16384",
+    # A statement of many rows keeps the pages that it changes, which would otherwise go to a file.
+    "temp_store = MEMORY",
     # Left to itself, whoever commits next would copy the log while every other writer waits.
     "wal_autocheckpoint = 0",
     f"journal_size_limit = {_LOG_BYTES}",

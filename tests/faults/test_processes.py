@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -56,6 +57,30 @@ def test_a_request_whose_worker_dies_is_told_to_try_again_and_that_works(server)
         worker.kill()
         refused(reply.result(), 503, "again")
     assert ok(Project(server).get())["item_count"] == 0
+
+
+def test_a_callers_fifth_request_waits_its_turn_and_nobody_elses_does(server, project):
+    other, send = project.member("lead"), threading.Event()
+
+    def slow_body():
+        send.wait()
+        yield b'{"name": "New"}'
+
+    def under_way(count):
+        wait_until(lambda: len(ok(server.admin.get("/api/work"))["jobs"]) == count)
+
+    with ThreadPoolExecutor(5) as pool:
+        try:
+            headers = {"Content-Type": "application/json"}
+            for _ in range(4):
+                pool.submit(project.request, "PATCH", "", content=slow_body(), headers=headers)
+            under_way(4)
+            fifth = pool.submit(project.get)
+            under_way(5)
+            assert ok(other.get(project.path))["name"] != "New"
+        finally:
+            send.set()
+    assert ok(fifth.result())["name"] == "New"
 
 
 def slow_app():

@@ -3,9 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import pytest
+from sqlalchemy import text
 
+from app.db.bulk import insert_rows
 from app.db.database import open_database
 from app.db.migrate import migrate
+from app.models import Assignment
 from blindpair.errors import Unavailable
 from tests.faults.populated import contents, populate
 from tests.faults.stalling import END_OF_IMPORT, stalled_at
@@ -135,3 +138,19 @@ def test_a_sqlite_database_is_copied_whole_and_its_links_still_work(cluster, tmp
             assert ok(second.client(coder.token).get("/api/coding/answers"))["answers"]
             # New rows take keys beyond the copied ones.
             populate(second)
+
+
+def test_a_sample_that_the_statistics_have_not_seen_is_not_read_whole_for_each_row(cluster):
+    with scratch_database(None, cluster.url()) as url, Server(url) as server:
+        project = Project(server)
+        project.draw_from(machine_labels(4_000), size=2_000)
+        project.draw("second", run="run-1", size=900)
+        db = open_database(url)
+        with db.write() as tx:
+            rows = [("a", 1, 2, position, 0, "free", False) for position in range(50)]
+            insert_rows(
+                tx, Assignment, ("id", "project_pk", "sample_pk", "position", "item", "state", "frozen"), rows
+            )
+            read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = :name"
+            assert tx.scalar(text(read), {"name": "sample_items"}) == 50
+        db.engine.dispose()

@@ -12,7 +12,7 @@ from app.db.migrate import back_up, migrate
 from blindpair.errors import Conflict, Invalid, Unavailable
 from tests.faults.populated import contents, populate
 from tests.faults.storage.full_disk import check_a_full_disk
-from tests.faults.work import Team, machine_labels, meanwhile, query, wait_until
+from tests.faults.work import Team, machine_labels, meanwhile, new_items, query, wait_until
 from tests.support.project import Project, ok
 from tests.support.server import BLINDPAIR, Server
 
@@ -110,3 +110,16 @@ def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     assert survey.read_text() == "id,text\n" * 100
     with pytest.raises(Invalid, match="cannot be opened"):
         open_database(f"sqlite:///{survey}/blindpair.db")
+
+
+def test_a_log_that_grew_behind_a_reader_is_copied_and_cut_back(server, file):
+    project, log = Project(server), Path(f"{file}-wal")
+    with closing(sqlite3.connect(file, isolation_level=None)) as reader:
+        reader.execute("BEGIN").execute("SELECT count(*) FROM items").fetchall()
+        ok(project.post("/items", items=new_items(100, length=100_000)))
+        assert log.stat().st_size > 10_000_000
+    wait_until(
+        lambda: (
+            ok(project.request("PATCH", "", json={"name": "Any write"})) and log.stat().st_size < 5_000_000
+        )
+    )
