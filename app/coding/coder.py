@@ -43,7 +43,7 @@ class Standing(NamedTuple):
 
 _colleague = aliased(Member)
 _CODERS = select(func.count(_colleague.token_hash)).where(
-    _colleague.project_pk == Sample.project_pk, _colleague.role == Role.CODER
+    _colleague.project_pk == bindparam("project"), _colleague.role == Role.CODER
 )
 _STANDINGS = (
     select(
@@ -115,7 +115,9 @@ def advance(
 
 
 def _standings(db: Connection, coder: Coder, query: Select[*tuple[Any, ...]]) -> list[Standing]:
-    rows = db.execute(query, {"coder": coder.pk, "token": coder.token_hash}).all()
+    rows = db.execute(
+        query, {"coder": coder.pk, "project": coder.project_pk, "token": coder.token_hash}
+    ).all()
     if not rows:
         raise Unauthenticated("The link was revoked, or its project was deleted. Ask the lead for a new one.")
     return [Standing(*row) for row in rows if row.pk is not None]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pydantic_core import from_json
 from sqlalchemy import LargeBinary, Select, Text, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from app import progress
 from app.db.bulk import CHUNK_BYTES, CHUNK_ROWS
 from app.db.types import to_json
+from app.items.columns import merged
 from app.items.standing import items_of
 from app.models import Item, Project
 from app.models.audit import Shown
@@ -98,7 +98,7 @@ class ItemColumns:
         )
         versions = {name: set[str]() for name in candidates}
         for _, found in self._read([Item.context, Item.meta], len(candidates)) if candidates else ():
-            objects = _merged(*found)
+            objects = merged(*found)
             for name in list(candidates):
                 cells = [c for c in set(_cells(objects, name)) if c and not is_missing(c)]
                 filled |= {name} if cells else set()
@@ -130,9 +130,9 @@ class ItemColumns:
             if self._has_text:
                 columns.append(map(bytes.decode, rest.pop(0)))
             if self._texts:
-                texts = _merged(rest.pop(0))
+                texts = merged(rest.pop(0))
                 columns += [[each.get(name) for each in texts] for name in self._texts]
-            objects = _merged(*rest) if self._columns else []
+            objects = merged(*rest) if self._columns else []
             for name in self._columns:
                 cells = _cells(objects, name)
                 columns.append(map(_as_number, cells) if name in self._numeric else cells)
@@ -146,14 +146,6 @@ class ItemColumns:
         for rows in bounded(self.tx, query, size, self.project.item_count, width):
             numbers, *columns = zip(*rows, strict=True)
             yield list(numbers), list(columns)
-
-
-def _merged(*columns: Sequence[str]) -> list[dict[str, Any]]:
-    """Each item's JSON objects as one, in which the first wins. A column is quickest parsed whole."""
-    first, *others = (from_json(f"[{','.join(column)}]") for column in columns)
-    for other in others:
-        first = [more | own for own, more in zip(first, other, strict=True)]
-    return list(first)
 
 
 def _cells(objects: Sequence[dict[str, Any]], name: str) -> list[str | None]:

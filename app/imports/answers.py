@@ -51,11 +51,11 @@ def import_answers(db: Database, caller: Caller, upload: Upload, wanted: Answers
             project = load_project(tx, caller.project_pk)
             collected = _collect(tx, project, upload, wanted, checks, report)
             prepared = prepare_import(tx, project, wanted, collected)
-        report.items, report.strata = len(collected.answers), prepared.strata
+        report.items, report.strata = len(collected.answers), len(prepared.design.strata)
         report.double_coded = sum(len(by_coder) > 1 for by_coder in collected.answers.values())
         report.coders = Counter(coder for by_coder in collected.answers.values() for coder in by_coder)
-        report.not_random = prepared.not_random
-        report.warnings += prepared.notes
+        report.not_random = not prepared.sample.representative
+        report.warnings += prepared.sample.notes
         if not wanted.dry_run:
             store_import(db, caller, prepared)
     return report

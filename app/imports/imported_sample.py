@@ -81,18 +81,6 @@ class Prepared:
     answers: Answers
     design: _Design
 
-    @property
-    def notes(self) -> list[str]:
-        return self.sample.notes
-
-    @property
-    def strata(self) -> int:
-        return len(self.design.strata)
-
-    @property
-    def not_random(self) -> bool:
-        return not self.sample.representative
-
 
 def prepare_import(tx: Session, project: Project, wanted: AnswersUpload, collected: Collected) -> Prepared:
     """Check everything, and store nothing. Hold the project's lock from here until the import is stored."""

@@ -35,13 +35,23 @@ def read_columns(
     columns: dict[str, list[str | None]] = {name: [] for name in names}
     stored = select(Item.number, type_coerce(Item.context, Text), type_coerce(Item.meta, Text))
     for chunk in _chunks(tx, project, stored, numbers):
-        # One call of the parser for a chunk is much quicker than one for each row.
-        items = from_json("[" + ",".join(f"[{context},{meta}]" for _, context, meta in chunk) + "]")
+        items = merged(*list(zip(*chunk, strict=True))[1:])
         for name, cells in columns.items():
-            cells += [
-                cell_text(context[name] if name in context else meta.get(name)) for context, meta in items
-            ]
+            cells += [cell_text(item.get(name)) for item in items]
     return columns
+
+
+def merged(*columns: Sequence[str]) -> list[dict[str, Any]]:
+    """Each item's stored JSON objects as one, in which the first wins. A column is quickest parsed whole."""
+    items: list[dict[str, Any]] = []
+    for column in columns:
+        parsed = from_json(f"[{','.join(column)}]")
+        items = (
+            [more | own if own else more for own, more in zip(items, parsed, strict=True)]
+            if items
+            else parsed
+        )
+    return items
 
 
 def asked_of(

@@ -5,13 +5,15 @@ import random
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 
 from more_itertools import chunked
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app import progress
 from app.db.bulk import rows_with
 from app.db.types import to_json
 from app.items.columns import ROWS_HELD, cell_text
@@ -63,18 +65,21 @@ def refuse_leakage(
     item_count = item_count or project.item_count
     # Not every n-th item: a file in which two kinds of row alternate would show only one of them.
     spread = random.Random(0).sample(range(item_count), min(item_count, _ITEMS_CHECKED))
-    cells: dict[int, dict[str, str]] = {}
-    for checked in [run] if run else list_runs(tx, project):
+    columns: dict[str, dict[int, str]] = defaultdict(dict)
+    read: set[int] = set()
+    runs = [run] if run else list_runs(tx, project)
+    for checked in progress.track(runs, "Checking that no column shows the labels", len(runs)):
         questions = questions_of(tx, project, checked.codeframe_version)
         for question, labels in _labels(tx, project, checked, spread, replaced or {}).items():
-            cells |= _cells(tx, project, labels.keys() - cells.keys())
-            by_column = defaultdict(list)
-            for item, label in labels.items():
-                for column, cell in cells[item].items():
-                    by_column[column].append((cell, label))
+            for item, column, cell in _cells(tx, project, labels.keys() - read):
+                columns[column][item] = cell
+            read.update(labels)
             mirrors = mirror_test(Matcher(questions[question], questions))
-            for column, pairs in by_column.items():
-                if mirrors(pairs, complete and 2 * len(pairs) > item_count - project.withdrawn_count):
+            for column, cells in columns.items():
+                pairs = [(cells[item], label) for item, label in labels.items() if item in cells]
+                if pairs and mirrors(
+                    pairs, complete and 2 * len(pairs) > item_count - project.withdrawn_count
+                ):
                     raise Invalid(
                         f"The context column {quoted([column])} mirrors the labels of the run "
                         f"{quoted([checked.id])}, so coders would not be blind. Leave it out of the context, "
@@ -94,7 +99,7 @@ def mirror_test(matcher: Matcher) -> Callable[[Pairs, bool], bool]:
     def mirrors(pairs: Pairs, whole: bool) -> bool:
         if not kind_of(matcher.question).has_codes and _rescales(pairs):
             return True
-        counts, uses = Counter(pairs), Counter(label for _, label in pairs)
+        counts, uses = Counter(pairs), Counter(map(itemgetter(1), pairs))
         named = any(_names(read, counts, uses, whole) for read in readings)
         return named or any(_recodes(read, counts, uses) for read in recodings)
 
@@ -201,14 +206,11 @@ def _labels(
     return labels
 
 
-def _cells(tx: Session, project: Project, numbers: Collection[int]) -> dict[int, dict[str, str]]:
+def _cells(tx: Session, project: Project, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
+    """Each filled cell that coders see, after its item's number and its column."""
     query = select(Item.number, Item.context, Item.meta).filter_by(project_pk=project.pk)
-    return {
-        number: {
-            column: text[:_CHARACTERS_READ]
-            for column, cell in visible_context(project, context, meta).items()
-            if (text := cell_text(cell))
-        }
-        for chunk in chunked(numbers, ROWS_HELD)
-        for number, context, meta in rows_with(tx, query, Item.number, chunk)
-    }
+    for chunk in chunked(numbers, ROWS_HELD):
+        for number, context, meta in rows_with(tx, query, Item.number, chunk):
+            for column, cell in visible_context(project, context, meta).items():
+                if text := cell_text(cell):
+                    yield number, column, text[:_CHARACTERS_READ]

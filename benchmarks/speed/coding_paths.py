@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.speed import survey
 from benchmarks.speed.timing import Measurement, meanwhile, median_seconds, seconds
-from tests.support.project import ok
+from tests.support.project import Coder, ok
 
 CONSOLE_POLL_SECONDS = 3
 LIVE_VIEW = ["/checklist", *(f"/charts/{name}" for name in ("headline", "history", "confusion", "codes"))]
@@ -37,6 +37,17 @@ def reopened(server, _sizes):
     for verb in ("close", "reopen"):
         ok(project.post(f"/samples/s/{verb}"))
     yield Measurement("… after close and reopen", median_seconds(lambda: partial(cycle, coder), 200))
+
+
+def veteran(server, sizes):
+    project = survey.coded_project(server, sizes[1])
+    coders = {
+        "who is new": project.coder(),
+        f"with {sizes[1] * 13 // 20:,} answers": Coder(project, ok(project.post("/members/first/token"))),
+    }
+    rounds = [{who: seconds(partial(cycle, coder)) for who, coder in coders.items()} for _ in range(12)]
+    for who in coders:
+        yield Measurement(f"Cycle of a coder {who}", statistics.median(each[who] for each in rounds))
 
 
 def teams(server, _sizes):

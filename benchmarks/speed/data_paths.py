@@ -1,6 +1,9 @@
 """Getting data in and out over HTTP."""
 
+import subprocess
+import tempfile
 from functools import partial
+from pathlib import Path
 
 from benchmarks.speed import survey
 from benchmarks.speed.coding_paths import cycle
@@ -12,7 +15,9 @@ from benchmarks.speed.timing import (
     megabytes,
     seconds,
 )
+from tests.support.databases import scratch_database
 from tests.support.project import ok
+from tests.support.server import BLINDPAIR, Server
 
 
 def imports(server, sizes):
@@ -88,6 +93,24 @@ def exports(server, sizes):
                 f"Export {size:,} {name}, {kind}", took, peer=f"export {size}" if kind == "csv" else None
             )
             yield Measurement("… added memory", added(), "MB")
+
+
+def copies(server, sizes):
+    """`backup` and `copy-database`, which both start from a SQLite file."""
+    for size in sizes[:2]:
+        with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/source.db") as source:
+            survey.coded_project(source, size)
+            source.kill()
+
+            def run(*arguments, env=source.env):
+                subprocess.run([BLINDPAIR, *arguments], env=env, check=True, stdout=subprocess.DEVNULL)
+
+            if server.database_url.startswith("sqlite"):
+                took = seconds(partial(run, "backup", f"{folder}/backup.db"))
+            else:
+                with scratch_database(Path(folder), server.database_url) as target:
+                    took = seconds(partial(run, "copy-database", target))
+        yield Measurement(f"Back up {size:,} coded items; copy them to PostgreSQL", took)
 
 
 def _top_up(project, totals):
