@@ -127,12 +127,17 @@ def main():
 
     sets = sets_of_codes(5_000, 28)
     distinct = len({tuple(value) for row in sets for value in row})
+    rng = np.random.default_rng(0)
+    numbers = pandas.DataFrame(
+        rng.normal(size=(100_000, 1)) + rng.normal(0, 0.3, (100_000, 3)), columns=frame.columns
+    )
     jobs = {
         "A sample's figures, 400 items": sample(survey.ratings(400)),
         "A sample's figures, 10,000 items": sample(survey.ratings(10_000)),
         "A sample's figures, 5,000 items × 500 codes": sample(many_codes(5_000, 3, 500)),
         "Stateless, 100,000 items × 5 raters × 50 codes": stateless(many_codes(100_000, 5, 50)),
         f"Stateless, 5,000 items × 3 raters, {distinct} sets of 28 codes": stateless(sets, scale="multiple"),
+        "`agree` on 100,000 × 3 continuous numbers": partial(agree, numbers, scale="interval"),
     }
     print_head("Job", "Time", "Peak memory allocated")
     for name, job in jobs.items():

@@ -44,6 +44,8 @@ GROUPS = {
         stall_paths.stalls,
         heavy_paths.long_texts,
         heavy_paths.large_codeframes,
+        heavy_paths.thin_crowd,
+        heavy_paths.largest_annex,
         command_paths.restarts,
         command_paths.commands,
         command_paths.readers,

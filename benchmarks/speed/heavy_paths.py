@@ -4,7 +4,7 @@ import random
 from functools import partial
 
 from benchmarks.speed import survey
-from benchmarks.speed.timing import Measurement, added_megabytes, seconds
+from benchmarks.speed.timing import Measurement, added_megabytes, meanwhile, megabytes, seconds
 from tests.support.files import upload
 from tests.support.project import Project, ok, question
 
@@ -29,21 +29,21 @@ def long_texts(server, _sizes):
 
 
 def large_codeframes(server, _sizes):
-    rng, codes = random.Random(0), [f"code-{n}" for n in range(2_000)]
+    rng, codes = random.Random(0), [f"code-{n}" for n in range(500)]
 
-    def some(among):
-        return sorted(set(rng.choices(codes[:among], k=rng.randint(1, 5))))
+    def some():
+        return sorted(set(rng.choices(codes, k=rng.randint(1, 5))))
 
     for size, coders in ((1_000, 2), (10_000, 2), (300, 300)):
-        project = Project(server, question(codes=codes[:500], kind="multiple"))
-        labels = {str(n): some(500) for n in range(size)}
+        project = Project(server, question(codes=codes, kind="multiple"))
+        labels = {str(n): some() for n in range(size)}
         project.add_items(labels)
         project.add_run(labels)
         name = f"500 codes, several an answer, {size:,} items × {coders} coders"
         plan = survey.post_json(server.admin, f"{project.path}/plan", {"run": "run-1"})
         yield Measurement(f"{name}: plan", seconds(plan))
         rows = (
-            [item, f"coder-{n}", "|".join(label if rng.random() < 0.6 else some(500))]
+            [item, f"coder-{n}", "|".join(label if rng.random() < 0.6 else some())]
             for item, label in labels.items()
             for n in range(coders)
         )
@@ -55,13 +55,32 @@ def large_codeframes(server, _sizes):
         for route in ("agreement", "diagnosis"):
             yield Measurement(f"… {route}", seconds(partial(survey.download, project, f"/samples/s/{route}")))
 
+
+def thin_crowd(server, _sizes):
+    project, rng = survey.labelled_project(server, 30_000), random.Random(0)
+    rows = (
+        [row.id, f"coder-{n}", survey.noisy(row.truth, rng)]
+        for row in survey.rows(30_000)
+        for n in rng.sample(range(3_000), 5)
+    )
+    ok(upload(project, "answers", survey.as_csv([["id", "coder", "label"], *rows]), sample="s", run="run-1"))
+    for route in ("agreement", "diagnosis"):
+        took = seconds(partial(survey.download, project, f"/samples/s/{route}"))
+        yield Measurement(f"30,000 items, each by 5 of 3,000 imported coders: {route}", took)
+
+
+def largest_annex(server, _sizes):
+    rng, codes = random.Random(0), [f"code-{n}" for n in range(2_000)]
     names = [f"q{n}" for n in range(30)]
     project = Project(server, *(question(name, codes) for name in names))
     labels = {str(n): {name: rng.choice(codes) for name in names} for n in range(400)}
     project.draw_from(labels, question="q0", double_coded=0)
     project.coder().code(labels)
-    annex = partial(survey.download, project, "/samples/s/report", "html")
-    yield from _time_and_memory(server, "Annex for 30 questions of 2,000 codes", annex)
+    for kind in ("markdown", "json", "html"):
+        with meanwhile(lambda _: megabytes(server), pause=0.02) as memory:
+            took = seconds(partial(survey.download, project, "/samples/s/report", kind))
+        yield Measurement(f"Annex for 30 questions of 2,000 codes, {kind}", took)
+        yield Measurement("… the server's peak memory", max(memory), "MB")
     yield Measurement("… one poll", survey.download(project, "/samples/s/agreement") / 1024, "kB")
 
 
