@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from blindpair.schemas.diagnosis import EXPERT_EPSILON, AgainstCoder, AltTest, Contest
-from blindpair.stats.arrays import TINY, Floats, Ints, divide, members_of, ranges, sum_by
+from blindpair.stats.arrays import TINY, Floats, Ints, Mask, divide, members_of, ranges, sum_by
 from blindpair.stats.codebook import MISSING
 from blindpair.stats.distances import Distance, Nominal
 from blindpair.stats.sample import CodedSample
@@ -57,8 +57,6 @@ def _contest(
     sample: CodedSample, leads: Floats, tested: list[int], weights: Floats, epsilon: float
 ) -> Contest:
     """`leads` says, for each answer, how much better it fits the item's other answers than the label does."""
-    from scipy.stats import false_discovery_control
-
     counts, advantages, p_values = [], [], []
     for own in map(members_of(sample.humans.rater).__getitem__, tested):
         lead, answered = leads[own], sample.humans.item[own]
@@ -67,11 +65,18 @@ def _contest(
         counts.append(len(shares))
         advantages.append(float(shares @ (human_wins <= 0)))
         p_values.append(_p_below(human_wins, shares, epsilon))
-    beaten = false_discovery_control(p_values, method="by") <= FALSE_DISCOVERY_RATE
+    beaten = _discoveries(np.array(p_values))
     names = [sample.coders[coder] for coder in tested]
     rows = zip(names, counts, advantages, p_values, beaten.tolist(), strict=True)
     rate = float(beaten.mean())
     return Contest(rate >= 0.5, rate, float(np.mean(advantages)), [AgainstCoder(*row) for row in rows])
+
+
+def _discoveries(p_values: Floats) -> Mask:
+    """By Benjamini and Yekutieli's (2001) rule. SciPy's would take a second and 40 MB to import."""
+    ordered, rank = np.sort(p_values), np.arange(1, len(p_values) + 1)
+    allowed = FALSE_DISCOVERY_RATE * rank / len(rank) / np.sum(1 / rank)
+    return p_values <= float(ordered[ordered <= allowed].max(initial=-1))
 
 
 def _misfit(sample: CodedSample, labels: Ints) -> Floats:

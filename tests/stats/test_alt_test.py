@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
-from blindpair.stats.alt_test import alt_test
+from blindpair.stats.alt_test import _discoveries, alt_test
 from blindpair.stats.sample import CodedSample
 from blindpair.stats.study import INVALID, Answers, Rating, StratumSize, Study
 from tests.stats.builders import reference
@@ -89,3 +90,10 @@ def test_it_says_why_it_cannot_be_run(study, words):
     found = alt_test_of(study)
     assert found.machine is None
     assert words in found.summary
+
+
+@pytest.mark.parametrize("coders", [1, 3, 40])
+def test_the_coders_that_are_beaten_are_those_of_scipys_false_discovery_control(coders):
+    for p_values in np.random.default_rng(0).random((50, coders)) ** 4:
+        expected = false_discovery_control(p_values, method="by") <= 0.05
+        assert _discoveries(p_values).tolist() == expected.tolist()
