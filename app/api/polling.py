@@ -62,9 +62,9 @@ class _Kept:
     def lacks_only_answers(self, wanted: _Revisions | None) -> bool:
         return not self.includes(wanted) and self.includes(wanted and wanted._replace(answers=0))
 
-    def renew(self, revisions: _Revisions | None, work_out: Callable[[], str]) -> None:
+    def renew(self, revisions: _Revisions | None, work_out: Callable[[], bytes]) -> None:
         start = time.monotonic()
-        self.body = work_out().encode()
+        self.body = work_out()
         end = time.monotonic()
         self.rested_at = end + min(_REST * (end - start), _LONGEST_REST_SECONDS)
         self.etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
@@ -79,10 +79,10 @@ class Replies:
 
 
 def polled(call: Context, work_out: Callable[[], BaseModel]) -> Response:
-    return polled_text(call, lambda: work_out().model_dump_json(), "application/json")
+    return polled_text(call, lambda: work_out().model_dump_json().encode(), "application/json")
 
 
-def polled_text(call: Context, work_out: Callable[[], str], media_type: str) -> Response:
+def polled_text(call: Context, work_out: Callable[[], bytes], media_type: str) -> Response:
     """The reply includes every change that was stored before the request came."""
     wanted, scope = _revisions(call), call.request.scope
     replies: Replies = call.request.app.state.replies

@@ -12,7 +12,7 @@ import signal
 import socket
 import struct
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Any
@@ -23,6 +23,7 @@ from starlette.types import Message, Receive, Scope, Send
 from app.api.problems import log, problem
 
 _LENGTH = struct.Struct("!I")
+_PART_BYTES = 2**20
 _SCOPE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers", "server")
 _RECEIVE: Message = {"type": "receive"}
 _LOST: Message = {"type": "lost"}
@@ -155,9 +156,10 @@ async def _answer(app: Starlette, channel: _Channel, number: int, scope: Scope) 
         return message
 
     async def send(message: Message) -> None:
-        channel.put(number, message)
-        if message.get("more_body"):
-            await inbox.get()
+        for part in _in_parts(message):
+            channel.put(number, part)
+            if part.get("more_body"):
+                await inbox.get()
 
     try:
         # From this version of ASGI on, a response does not listen for a disconnect while it sends.
@@ -167,3 +169,12 @@ async def _answer(app: Starlette, channel: _Channel, number: int, scope: Scope) 
     finally:
         del channel.inboxes[number]
         channel.put(number, None)
+
+
+def _in_parts(message: Message) -> Iterator[Message]:
+    """Each process would otherwise hold several copies of a large reply."""
+    body, start = message.get("body", b""), 0
+    while len(body) - start > _PART_BYTES:
+        yield {**message, "body": body[start : start + _PART_BYTES], "more_body": True}
+        start += _PART_BYTES
+    yield {**message, "body": body[start:]} if start else message

@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from fastapi import Query, Response
+from pydantic import TypeAdapter
 
 from app.api.polling import NOT_MODIFIED, polled, polled_text
 from app.api.routing import PROJECT, SAMPLE, Call, PathId, QueryId, for_leads
@@ -38,11 +39,11 @@ _MEDIA_TYPES: dict[Format, str] = {
 def get_report(sample: PathId, call: Call, format: Format = "markdown", run: QueryId = None) -> Response:
     """Every question, with coders under pseudonyms. It shows no item, so reading it is not a reveal."""
 
-    def work_out() -> str:
+    def work_out() -> bytes:
         with view_sample(call.db, call.caller.project_pk, sample) as view:
             report, found = gather(view, run)
             if format == "json":
-                return report.model_dump_json()
+                return TypeAdapter(Report).dump_json(report)
             blocks = outline(report, found)
             return to_html(title(report), blocks) if format == "html" else to_markdown(blocks)
 
@@ -82,9 +83,9 @@ def get_chart(
 ) -> Response:
     """SVG with classes and no styles, to inline in a page that links /static/shared/charts.css."""
 
-    def work_out() -> str:
+    def work_out() -> bytes:
         with view_sample(call.db, call.caller.project_pk, sample) as view:
-            return charts.draw(charts.CHARTS[chart], Evidence.of(view, question, run), width)
+            return charts.draw(charts.CHARTS[chart], Evidence.of(view, question, run), width).encode()
 
     return polled_text(call, work_out, _SVG)
 

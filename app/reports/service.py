@@ -119,7 +119,7 @@ def _codes_as_shown(evidence: Evidence) -> list[CodeAsShown]:
 def _weights(evidence: Evidence, headline: Headline) -> list[StratumWeight]:
     sample = headline.sample
     weights = sample.machine_human.weights if evidence.run else sample.coded_weights
-    counts = zip(sample.strata.sampled.tolist(), weights.group_sizes.tolist(), strict=True)
+    counts = zip(sample.strata.sampled.tolist(), weights.group_sizes.astype(int).tolist(), strict=True)
     return [
         StratumWeight(
             id=stratum.id,

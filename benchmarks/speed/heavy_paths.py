@@ -77,10 +77,12 @@ def largest_annex(server, _sizes):
     project.draw_from(labels, question="q0", double_coded=0)
     project.coder().code(labels)
     for kind in ("markdown", "json", "html"):
+        server.kill()
+        server.start()
         with meanwhile(lambda _: megabytes(server), pause=0.02) as memory:
             took = seconds(partial(survey.download, project, "/samples/s/report", kind))
         yield Measurement(f"Annex for 30 questions of 2,000 codes, {kind}", took)
-        yield Measurement("… the server's peak memory", max(memory), "MB")
+        yield Measurement("… the server's peak memory, from a restart", max(memory), "MB")
     yield Measurement("… one poll", survey.download(project, "/samples/s/agreement") / 1024, "kB")
 
 

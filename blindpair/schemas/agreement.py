@@ -1,6 +1,7 @@
 """The figures of a sample, and of ratings that already exist."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
@@ -97,7 +98,8 @@ class SampleCode(CodeFigures):
     prevalence: Estimate = Field(description="The code's share of the population, by the human answers.")
 
 
-class ConfusionCell(BaseModel):
+@dataclass(frozen=True, slots=True)
+class ConfusionCell:
     human: int
     machine: int
     count: int

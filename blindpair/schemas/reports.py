@@ -76,14 +76,18 @@ class CodeAsShown:
     at_draw: str
 
 
-class StratumWeight(Reply):
+@dataclass(frozen=True, slots=True)
+class StratumWeight:
+    """`used` counts the items with both a label and an answer or, without a run, with an answer.
+
+    `weight` is the population over that.
+    """
+
     id: str
     population: int
     size: int
     used: int
-    """The items with both a label and an answer or, without a run, with an answer."""
     weight: float | None
-    """The population over `used`."""
 
 
 class QuestionReport(Checklist):

@@ -22,8 +22,8 @@ _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
-def to_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(_paragraphs(blocks)) + "\n"
+def to_markdown(blocks: Iterable[Block]) -> bytes:
+    return b"\n".join(f"{paragraph}\n".encode() for paragraph in _paragraphs(blocks))
 
 
 def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import io
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -21,8 +22,11 @@ _WIDTHS = {"wide": 640, "narrow": 330}
 """A chart is drawn for paper and again for a phone, where shrinking it would leave its text too small."""
 
 
-def to_html(title: str, blocks: Iterable[Block]) -> str:
-    return _template().render(title=title, blocks=blocks, styles=_styles(), policy=policy())
+def to_html(title: str, blocks: Iterable[Block]) -> bytes:
+    """Encoded piece by piece, since one Greek letter makes the whole as text twice as large."""
+    page = io.BytesIO()
+    _template().stream(title=title, blocks=blocks, styles=_styles(), policy=policy()).dump(page, "utf-8")
+    return page.getvalue()
 
 
 @cache
