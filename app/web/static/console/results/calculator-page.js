@@ -13,6 +13,7 @@ import { Button } from "../parts/buttons.js";
 import { Input, Picks, Select } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Facts, More, PageHead, Sentences } from "../parts/layout.js";
+import { Working } from "../parts/working.js";
 import { linesOf } from "../words.js";
 import { Coefficients, Method, Pairs } from "./coefficients.js";
 
@@ -124,6 +125,7 @@ export default function CalculatorPage() {
         </div>
         ${report && html`<${SheetChoice} report=${report} choices=${choices} /><${Columns} report=${report} choices=${choices} />`}
         ${isCurrent && html`<${Problems} report=${report} onChoose=${choose.run} />`}
+        ${choose.busy && html`<${Working} otherwise="Working out the agreement" />`}
         ${(choose.error ?? take.error) && html`<${ErrorNotice} error=${choose.error ?? take.error} />`}
       <//>
     </div>

@@ -1,11 +1,12 @@
 // The disagreements, opened one at a time, since an opened item is frozen.
 import { useKeys } from "../../shared/keys.js";
 import { html, useLayoutEffect, useState } from "../../shared/preact.js";
-import { Empty, ErrorNotice, Loading } from "../../shared/ui.js";
+import { Empty, ErrorNotice } from "../../shared/ui.js";
 import { useScope } from "../context.js";
 import { useAction } from "../hooks/use-action.js";
 import { useLeaveWarning } from "../hooks/use-leave-warning.js";
 import { Button } from "../parts/buttons.js";
+import { Awaited } from "../parts/working.js";
 import { Disagreement } from "./disagreement.js";
 
 const decisionOf = (item) => ({ value: item.adjudicated, note: item.note });
@@ -93,7 +94,7 @@ export function Queue({ adjudicated, question, left, onChange, onRestart }) {
   if (walk.place < 0)
     return walk.error
       ? html`<${ErrorNotice} error=${walk.error} retry=${walk.forward} />`
-      : html`<${Loading} />`;
+      : html`<${Awaited} />`;
   return html`
     ${
       item

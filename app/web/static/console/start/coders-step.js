@@ -9,6 +9,7 @@ import { Button } from "../parts/buttons.js";
 import { Check, IdInput } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Loaded } from "../parts/layout.js";
+import { Working } from "../parts/working.js";
 import { Invitation, LocalLinks, useMembers } from "../people/invitations.js";
 import { OwnLinkCost, ReplaceLink } from "../people/member-dialogs.js";
 import { nextId } from "../words.js";
@@ -47,6 +48,7 @@ function Names({ sample, members }) {
         <div class="stack tight names">${coders.map(row)}</div>
         ${named.some(({ is_lead }) => is_lead) && html`<${OwnLinkCost} />`}
         ${needed > 1 && html`<p class="muted small">The human benchmark needs at least ${needed} different coders.</p>`}
+        ${back.busy && html`<${Working} otherwise="Discarding the sample" />`}
         ${back.error && html`<${ErrorNotice} error=${back.error} />`}
       <//>
     <//>`;
