@@ -74,7 +74,10 @@ def _level(
 
 
 def _pair(panel: Panel, estimator: Estimator, one: int, other: int, codes: Mapping[str, Code]) -> RatingsPair:
-    comparison = panel.pair(one, other)
+    two = panel.only(one, other)
+    # Two raters have far fewer patterns than all of them, unless their values are many.
+    few = not estimator.bootstrap and panel.codebook.size**2 < panel.ratings.items
+    comparison = (two.collapsed() if few else two).pair(0, 1)
     rows = zip(codes.values(), code_figures(estimator, comparison), strict=True) if codes else ()
     return RatingsPair(
         raters=(panel.raters[one], panel.raters[other]),

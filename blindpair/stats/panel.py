@@ -40,6 +40,12 @@ class Panel:
         pairs = Pairs.between(self.ratings.column(one), self.ratings.column(other))
         return Comparison(self.codebook, pairs, self.strata.weights(pairs.paired))
 
+    def only(self, *raters: int) -> "Panel":
+        table = np.transpose([self.ratings.column(rater) for rater in raters])
+        return replace(
+            self, ratings=Ratings.from_table(table), raters=[self.raters[rater] for rater in raters]
+        )
+
     def collapsed(self) -> "Panel":
         """With identical items as copies of one. A large table has few patterns, and the same figures."""
         ratings, strata = self.ratings, self.strata
