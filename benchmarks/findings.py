@@ -10,6 +10,7 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -138,9 +139,11 @@ def study(world: World, wanted: list[str], trials: int, seed: int) -> None:
             # The peers know nothing of clusters, so their widths would be wrong ones.
             if trial < PEER_TRIALS and "cluster" not in frame:
                 widths[finding, "ours"].append(corrected.high - corrected.low)
-                for peer, low, high in peers(world, frame, finding, np.random.default_rng([seed, trial])):
-                    covered[finding, peer].append(low <= truth <= high)
-                    widths[finding, peer].append(high - low)
+                # ppi-python fails where a rare code separates the sample.
+                with suppress(np.linalg.LinAlgError):
+                    for peer, low, high in peers(world, frame, finding, np.random.default_rng([seed, trial])):
+                        covered[finding, peer].append(low <= truth <= high)
+                        widths[finding, peer].append(high - low)
     for finding in truths:
         rates = [covered[finding, name] for name in ("naive", "process", "corpus", "ppi")]
         others = [widths[finding, peer] for peer in ("humans", "ppi", "glide")]
@@ -150,7 +153,7 @@ def study(world: World, wanted: list[str], trials: int, seed: int) -> None:
             *(f"{100 * np.mean(rate):.1f}" if rate else "–" for rate in rates),
             f"{100 * (1 - len(covered[finding, 'process']) / trials):.1f}",
             *(
-                f"{np.median(widths[finding, 'ours']) / np.median(other):.2f}" if other else "–"
+                f"{np.median(widths[finding, 'ours']) / np.nanmedian(other):.2f}" if other else "–"
                 for other in others
             ),
         )
