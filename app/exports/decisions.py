@@ -8,7 +8,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from pydantic_core import from_json
 from sqlalchemy import Text, select, type_coerce
 from sqlalchemy.orm import Session
 
@@ -18,6 +17,7 @@ from app.models import Adjudication, Answer, Label, Member, Project, Run, Sample
 from app.projects.codeframes import questions_of
 from app.runs.service import labels_of
 from app.samples.labels import NO_LABEL
+from app.samples.responses import Given, by_column, parse_once
 from blindpair.schemas.projects import Question
 from blindpair.stats.arrays import Ints
 from blindpair.stats.study import INVALID, Value
@@ -45,8 +45,9 @@ class Answers(NamedTuple):
     """A sample's current answers, without those of excluded coders."""
 
     sample: Sample
-    given: dict[tuple[int, int], str]
-    """By item number and coder, as stored."""
+    distinct: Sequence[Given]
+    given: dict[tuple[int, int], int]
+    """By item number and coder, a place in `distinct`."""
 
 
 def load_answers(tx: Session, sample: Sample) -> Answers:
@@ -55,8 +56,9 @@ def load_answers(tx: Session, sample: Sample) -> Answers:
     )
     excluded = select(Member.pk).where(Member.project_pk == sample.project_pk, Member.excluded.is_not(None))
     query = query.where(SampleItem.sample_pk == sample.pk, Answer.coder_pk.not_in(excluded))
-    rows = tx.connection().execute(query.order_by(Answer.pk)).all()
-    return Answers(sample, {(item, coder): given for item, coder, given in rows})
+    items, coders, stored = by_column(tx, query.order_by(Answer.pk))
+    distinct, places = parse_once(stored)
+    return Answers(sample, distinct, dict(zip(zip(items, coders, strict=True), places.tolist(), strict=True)))
 
 
 def decide(reader: RunReader, question: Question, run: Run | None, answers: Sequence[Answers]) -> Decided:
@@ -116,18 +118,18 @@ def by_humans(reader: RunReader, answers: Sequence[Answers]) -> dict[int, Decisi
     found: dict[int, dict[int, Value]] = {}
     revised: Question | None = None
     closed: set[int] = set()
-    for sample, given in reversed(answers):
+    for sample, distinct, given in reversed(answers):
         if (carry := reader.carrier(sample.codeframe_version)) is None:
             continue
         asked = questions_of(reader.tx, reader.project, sample.codeframe_version)[reader.question]
         if asked != revised:
             revised, closed = asked, set(found)
-        choices = {stored: from_json(stored).get(reader.question) for stored in set(given.values())}
-        values = {stored: INVALID if choice is None else carry(choice) for stored, choice in choices.items()}
+        choices = (each.get(reader.question) for each in distinct)
+        values = [INVALID if choice is None else carry(choice) for choice in choices]
         # Backwards, so that each coder's latest answer stands.
-        for (item, coder), stored in reversed(given.items()):
-            if values[stored] is not INVALID and item not in closed:
-                found.setdefault(item, {}).setdefault(coder, values[stored])
+        for (item, coder), place in reversed(given.items()):
+            if values[place] is not INVALID and item not in closed:
+                found.setdefault(item, {}).setdefault(coder, values[place])
     settle = cache(_settle)
     return {item: settle(*reversed(by_coder.values())) for item, by_coder in found.items()}
 
@@ -143,7 +145,7 @@ def _settle(*values: Value) -> Decision:
 
 
 def _adjudicated(reader: RunReader, answers: Sequence[Answers]) -> Iterator[tuple[int, Decision]]:
-    for sample, _ in answers:
+    for sample, *_ in answers:
         if carry := reader.carrier(sample.codeframe_version):
             # With a join, SQLite would walk all the sample's items to find these few.
             its_item = select(SampleItem.item).filter_by(sample_pk=sample.pk, position=Adjudication.position)

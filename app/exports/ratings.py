@@ -124,12 +124,13 @@ class _Ratings:
 
     def _by_humans(self, given: Responses) -> Iterator[tuple[int, Part, Part]]:
         record, question = self.scoring.record, self.scoring.question.id
-        status = np.where(given.answer(question), "valid", "skipped").astype(np.object_)
+        cells = self._cells[given.given]
+        status = objects("skipped" if cell is None else "valid" for cell in cells)
         status[[question in each for each in map(cache(from_json), given.not_an_answer)]] = "not an answer"
         status[np.isin(given.coder_pk, list(record.excluded))] = "excluded"
         keys, seconds = given.pk.tolist(), [None if isnan(each) else each for each in given.seconds.tolist()]
         weights, notes = map(self._weight_by_key.get, keys), map(self._notes(given).get, keys)
-        ratings = zip(repeat(question), record.names(given), repeat("human"), self._cells[given.given])
+        ratings = zip(repeat(question), record.names(given), repeat("human"), cells)
         flags = given.flagged.astype(np.intp).tolist()
         details = zip(status, weights, repeat(None), seconds, flags, notes, repeat(None))
         return zip(given.position.tolist(), ratings, details, strict=True)

@@ -98,6 +98,12 @@ class Responses:
         return objects(None if choice is None else read(choice) for choice in choices)[self.given]
 
 
+def parse_once(stored: Sequence[str]) -> tuple[list[Given], Ints]:
+    """The distinct ones of these stored answers, and each one's place among them."""
+    places = dict(zip(dict.fromkeys(stored), count()))
+    return from_json(f"[{','.join(places)}]"), np.fromiter(map(places.__getitem__, stored), np.intp)
+
+
 def load_responses(tx: Session, sample: Sample) -> Responses:
     """In the order stored, with those that were later revised and those of excluded coders."""
     given, voids = (type_coerce(column, Text) for column in (Answer.given, Answer.not_an_answer))
@@ -108,15 +114,13 @@ def load_responses(tx: Session, sample: Sample) -> Responses:
     keys = Answer.pk, Answer.position, Answer.coder_pk
     query = select(given, *keys, skipped, voids, swapped, flagged, Answer.seconds)
     stored, *columns = by_column(tx, query.where(Answer.sample_pk == sample.pk).order_by(Answer.pk))
-    places = dict(zip(dict.fromkeys(stored), count()))
-    distinct = from_json(f"[{','.join(places)}]")
+    distinct, index = parse_once(stored)
     if sample.imported:
         # A file has no skips: a blank there is a question that was not asked.
         distinct = [
             {name: each for name, each in choices.items() if each is not None} for choices in distinct
         ]
     types = np.intp, np.intp, np.intp, np.bool_, np.object_, np.object_, np.bool_, np.float64
-    index = np.fromiter(map(places.__getitem__, stored), np.intp)
     return Responses(distinct, index, *map(np.array, columns, types))
 
 
