@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, exists, func, insert, select, update
 from sqlalchemy.orm import aliased
 
+from app.coding.places import HELD
 from app.coding.schemas import Progress
 from app.db.types import Key
-from app.models.coding import Assignment, QueueCursor, State
+from app.models.coding import Assignment, QueueCursor
 from app.models.projects import Member, Role
 from app.models.samples import Sample
 from blindpair.errors import Unauthenticated
@@ -56,7 +57,7 @@ _STANDINGS = (
             func.coalesce(each, 0)
             for each in (QueueCursor.answered, QueueCursor.skipped, QueueCursor.position)
         ),
-        exists().where(Assignment.sample_pk == Sample.pk, Assignment.state == State.HELD),
+        exists().where(Assignment.sample_pk == Sample.pk, HELD),
     )
     .outerjoin_from(Member, Sample, (Sample.project_pk == Member.project_pk) & Sample.closed_at.is_(None))
     .outerjoin(QueueCursor, (QueueCursor.sample_pk == Sample.pk) & (QueueCursor.coder_pk == Member.pk))

@@ -22,7 +22,7 @@ from app.models.projects import Member
 from app.models.samples import Sample
 from blindpair.errors import Conflict
 
-# With these as parameters, PostgreSQL would plan each claim anew, which takes longer than running it.
+# With these as parameters, PostgreSQL would not know that few places are held, and would pass over the rest.
 FREE, HELD = (Assignment.state == literal_column(f"'{state}'") for state in (State.FREE, State.HELD))
 LAPSED = HELD & (Assignment.held_until <= bindparam("now"))
 
