@@ -1,7 +1,9 @@
 """What a coder can read besides the queue: the brief and their own answers."""
 
+from itertools import islice
 from typing import Any
 
+from more_itertools import flatten
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
@@ -10,10 +12,14 @@ from app.coding.coder import Coder, own_progress
 from app.coding.practice import practice_progress
 from app.coding.schemas import Brief, OwnAnswer, OwnAnswers
 from app.db.bulk import chunks
+from app.db.pages import in_parts
 from app.items.standing import items_of
 from app.models.coding import ANSWER_VERSION, IS_LATEST_ANSWER, Answer, Serving
 from app.models.projects import Codeframe, Item, Member, Project
 from app.models.samples import Sample
+
+_OWN = (Answer.assignment, Answer.given, Answer.not_an_answer, Answer.note, Answer.flagged)
+_ROWS_HELD = 20
 
 
 def brief(
@@ -38,7 +44,7 @@ def own_answers(tx: Session, project: Project, coder: Coder, limit: int, cursor:
         select(Answer.pk).filter_by(coder_pk=coder.pk, assignment=cursor).order_by(Answer.pk.desc()).limit(1)
     )
     query = (
-        select(Answer, ANSWER_VERSION.label("version"), *shown.COLUMNS)
+        select(Answer.pk, *_OWN, ANSWER_VERSION.label("version"), *shown.COLUMNS)
         .join_from(
             Answer, Serving, (Serving.coder_pk == coder.pk) & (Serving.assignment == Answer.assignment)
         )
@@ -47,30 +53,27 @@ def own_answers(tx: Session, project: Project, coder: Coder, limit: int, cursor:
         .join(Sample, Sample.pk == Answer.sample_pk)
         .join(Codeframe, shown.OF_SAMPLE)
         .where(Answer.coder_pk == coder.pk, IS_LATEST_ANSWER)
-        .order_by(Answer.pk.desc())
-        .limit(limit + 1)
     )
     if cursor:
         query = query.where(Answer.pk < before.correlate(None).scalar_subquery())
     # Texts can be long, so a page also ends at a size in bytes.
-    found = (_own(row) for row in tx.execute(query.execution_options(yield_per=10)))
+    found = map(_own, islice(flatten(in_parts(tx, query, Answer.pk, _ROWS_HELD, backwards=True)), limit + 1))
     pages = chunks(found, lambda answer: len(answer.model_dump_json()), most=limit)
     answers = list(next(pages, ()))
     return OwnAnswers(answers=answers, next_cursor=answers[-1].assignment if any(pages) else None)
 
 
 def _own(row: Row[*tuple[Any, ...]]) -> OwnAnswer:
-    answer: Answer = row.Answer
     return OwnAnswer(
-        **dict(shown.show(row, answer.given, answer.assignment)),
-        assignment=answer.assignment,
+        **dict(shown.show(row, row.given, row.assignment)),
+        assignment=row.assignment,
         version=row.version,
-        answers=answer.given,
+        answers=row.given,
         skip={
-            question: "not_an_answer" if question in answer.not_an_answer else "too_hard"
-            for question, choice in answer.given.items()
+            question: "not_an_answer" if question in row.not_an_answer else "too_hard"
+            for question, choice in row.given.items()
             if choice is None
         },
-        note=answer.note,
-        flagged=answer.flagged,
+        note=row.note,
+        flagged=row.flagged,
     )

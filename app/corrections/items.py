@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -14,6 +14,7 @@ from app.audit import service as audit
 from app.changes.batches import Batch, open_batch
 from app.db.bulk import CHUNK_ROWS, insert_rows, rows_with
 from app.db.database import Database
+from app.db.pages import in_parts
 from app.items.columns import ROWS_HELD
 from app.items.service import ITEM_BYTES, get_import, known_numbers
 from app.items.standing import items_of, not_withdrawn
@@ -112,7 +113,7 @@ def _forget_columns(tx: Session, project: Project, gone: set[int]) -> None:
     context: set[str] = set()
     meta: set[str] = set()
     query = select(Item.number, Item.texts, Item.context, Item.meta).where(items_of(project))
-    for item in tx.connection().execute(query.execution_options(yield_per=ROWS_HELD)):
+    for item in flatten(in_parts(tx, query, Item.number, ROWS_HELD)):
         if item.number not in gone:
             texts.update(item.texts)
             context.update(item.context)

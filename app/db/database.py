@@ -46,6 +46,10 @@ _POSTGRES_SETTINGS = (
     "plan_cache_mode = force_generic_plan",
     # A plan kept from when a table was small would go on scanning it whole.
     "enable_seqscan = off",
+    # Taking a project to be small, a plan would fetch and sort all the rest of it for each page.
+    "enable_bitmapscan = off",
+    # One row's join would look cheapest as a merge, whenever its key lies past those in the statistics.
+    "enable_mergejoin = off",
     # Where a scan cannot be avoided, its penalty would make the query seem worth compiling.
     "jit = off",
     # Such plans need only rough statistics, which are quicker to gather.

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Row, Select, Text, func, select, true, typ
 from sqlalchemy.orm import Session
 
 from app.db.bulk import rows_with
+from app.db.pages import in_parts
 from app.db.types import to_json
 from app.models.projects import Item, Project
 from app.projects.service import check_columns
@@ -91,8 +92,7 @@ def _chunks(
 ) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
     query = query.where(Item.project_pk == project.pk)
     if numbers is None:
-        every = query.where(Item.number < project.item_count).order_by(Item.number)
-        yield from tx.connection().execute(every.execution_options(yield_per=_COLUMN_ROWS)).partitions()
+        yield from in_parts(tx, query.where(Item.number < project.item_count), Item.number, _COLUMN_ROWS)
         return
     for chunk in chunked(map(int, numbers), _COLUMN_ROWS):
         found = {row[0]: row for row in rows_with(tx, query, Item.number, chunk)}

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from app import progress
 from app.changes.batches import Batch
 from app.db.bulk import CHUNK_ROWS, chunks, insert_rows, rows_with
-from app.db.pages import FIRST, cursor_key
+from app.db.pages import FIRST, cursor_key, in_parts
 from app.db.types import to_json
 from app.items.columns import ROWS_HELD
 from app.items.context import note_columns, visible_context
@@ -200,16 +200,16 @@ def list_items(
     """A page of long texts has fewer items than `limit`."""
     query = select(Item.number, Item.id, Item.text, Item.texts, Item.context, Item.meta, ITEM_BYTES)
     query = query.where(items_of(project), Item.number > cursor_key(cursor, FIRST), *only)
-    query = query.order_by(Item.number).limit(limit + 1).execution_options(yield_per=ROWS_HELD)
     items: list[ItemOut] = []
     last = characters = 0
-    with tx.connection().execute(query) as rows:
-        for number, item_id, text, texts, context, meta, size in rows:
-            if len(items) == limit or characters > _PAGE_CHARACTERS:
-                return ItemPage(items=items, next_cursor=str(last))
-            columns = (context, meta) if with_meta else (visible_context(project, context, meta), None)
-            items.append(ItemOut(id=item_id, text=text, texts=texts, context=columns[0], meta=columns[1]))
-            last, characters = number, characters + size
+    for number, item_id, text, texts, context, meta, size in flatten(
+        in_parts(tx, query, Item.number, ROWS_HELD)
+    ):
+        if len(items) == limit or characters > _PAGE_CHARACTERS:
+            return ItemPage(items=items, next_cursor=str(last))
+        columns = (context, meta) if with_meta else (visible_context(project, context, meta), None)
+        items.append(ItemOut(id=item_id, text=text, texts=texts, context=columns[0], meta=columns[1]))
+        last, characters = number, characters + size
     return ItemPage(items=items, next_cursor=None)
 
 

@@ -7,12 +7,13 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
-from sqlalchemy import Row, inspect, select
+from sqlalchemy import inspect, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.audit import service as audit
 from app.changes.turns import load_project
 from app.db.database import Database
+from app.db.pages import in_parts
 from app.models import AuditEntry, Item, Look, Project, Run, Sample, SampleItem
 from app.runs.service import list_runs, note_scored
 from app.samples.population import Population, load_population
@@ -115,20 +116,17 @@ class SampleView:
             self.whole.scored.add(scoring.run)
         return scoring
 
-    def read_items(
-        self, *columns: InstrumentedAttribute[Any], step: int = 1
-    ) -> Iterable[Row[*tuple[Any, ...]]]:
+    def read_items(self, *columns: InstrumentedAttribute[Any], step: int = 1) -> Iterable[Sequence[Any]]:
         """These columns of every `step`th item, in serving order. Texts can be long, so they are streamed."""
         query = (
-            select(*columns)
+            select(SampleItem.position, *columns)
             .join_from(
                 SampleItem, Item, (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item)
             )
             .where(SampleItem.sample_pk == self.sample.pk, SampleItem.position < self.sample.size)
             .where(SampleItem.position % step == 0)
-            .order_by(SampleItem.position)
         )
-        return self.tx.connection().execute(query.execution_options(yield_per=_ROWS_HELD))
+        return (row[1:] for part in in_parts(self.tx, query, SampleItem.position, _ROWS_HELD) for row in part)
 
     @cached_property
     def population(self) -> Population:
