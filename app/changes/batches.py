@@ -9,6 +9,7 @@ failure left: hidden rows are removed, and the amendments of a batch that stands
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from sqlalchemy import delete, select, update
@@ -124,15 +125,17 @@ def _remove_hidden_rows(db: Database, project_pk: int) -> None:
     done, count = project.batches_done, project.item_count
     with db.read() as tx:
         runs = tx.execute(select(Run.pk, Run.batch).filter_by(project_pk=project_pk)).all()
-    hidden = [
-        *((Label.item, Label.run_pk == run, (Label.batch > done) | (batch > done)) for run, batch in runs),
-        (ItemId.id, ItemId.project_pk == project_pk, ItemId.number >= count),
-        (WithdrawnItem.number, WithdrawnItem.project_pk == project_pk, WithdrawnItem.batch > done),
-        (Item.number, Item.project_pk == project_pk, Item.number >= count),
-        (Amendment.pk, Amendment.project_pk == project_pk, Amendment.batch > done),
-    ]
-    for along, own, unshown in hidden:
-        change_in_chunks(db, delete(along.class_), along, own, unshown, step="Clearing up")
+    clear = partial(change_in_chunks, db, step="Clearing up")
+    for run, batch in runs:
+        labels = delete(Label).filter_by(run_pk=run)
+        clear(labels if batch > done else labels.where(Label.batch > done), Label.item)
+    for along, hidden in (
+        (ItemId.id, ItemId.number >= count),
+        (WithdrawnItem.number, WithdrawnItem.batch > done),
+        (Item.number, Item.number >= count),
+        (Amendment.pk, Amendment.batch > done),
+    ):
+        clear(delete(along.class_).filter_by(project_pk=project_pk), along, hidden)
     with db.write() as tx:
         tx.execute(delete(Run).where(Run.project_pk == project_pk, Run.batch > done))
         load_project(tx, project_pk, lock=True).batches_done = project.batches_started

@@ -48,7 +48,7 @@ def _remove_rows(db: Database, project_pk: int) -> None:
     with db.read() as tx:
         parts = list(_rows_of(tx, project_pk))
     for along, rows in parts:
-        change_in_chunks(db, delete(along.table), along, rows, step="Deleting the project")
+        change_in_chunks(db, delete(along.table).where(rows), along, step="Deleting the project")
     with db.write() as tx:
         tx.execute(delete(Project).filter_by(pk=project_pk))
     db.erase_deleted()

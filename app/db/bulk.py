@@ -67,13 +67,14 @@ def change_in_chunks(
 ) -> None:
     """Update or delete rows in many short transactions. They are searched for while nobody has to wait.
 
-    An index must lead to them by the conditions' equalities and then by `along`.
+    An index must lead to them by the statement's own conditions and then by `along`. `where` picks the values
+    of `along`, so it must hold for all the statement's rows that share one.
     """
-    table = statement.table
+    table, own = statement.table, true() if statement.whereclause is None else statement.whereclause
     size = sum(
         (func.coalesce(func.length(c), 0) for c in table.c if isinstance(c.type, Json | Utf8)), literal(0)
     )
-    matching = select(along, size).where(*where).order_by(along).limit(_SEARCHED_ROWS)
+    matching = select(along, size).where(own, *where).order_by(along).limit(_SEARCHED_ROWS)
     query, done = matching, 0
     while True:
         with db.lookup() as connection:
@@ -81,10 +82,13 @@ def change_in_chunks(
         for chunk in chunks(found, itemgetter(1), _rows_in_a_write(table)):
             progress.report(step, done)
             keys = [row[0] for row in chunk]
-            # In a range SQLite would hold its lock to pass over other rows. PostgreSQL may scan for a list.
-            among = along.in_(_listed(keys)) if isinstance(db, Sqlite) else along.between(keys[0], keys[-1])
+            if isinstance(db, Sqlite):
+                # Given a range or any other way in, it would pass over other rows while it holds its lock.
+                part = statement.where(along.in_(_listed(keys)))
+            else:
+                part = statement.where(*where, along.between(keys[0], keys[-1]))
             with db.write() as tx:
-                done += tx.connection().execute(statement.where(*where, among)).rowcount
+                done += tx.connection().execute(part).rowcount
         if len(found) < _SEARCHED_ROWS:
             return
         query = matching.where(along > found[-1][0])

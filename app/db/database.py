@@ -247,7 +247,8 @@ class Postgres(Database):
         connect_args: dict[str, Any] = {"connect_timeout": 5, "client_encoding": "utf8"}
         if not by_key:
             # A join that was planned while its tables were small may take quadratic time once they are not.
-            connect_args["prepare_threshold"] = None
+            # So only a statement that is sent for many rows at once is kept, which None would also forbid.
+            connect_args["prepare_threshold"] = sys.maxsize
         super().__init__(url, pool_size=connections, max_overflow=0, connect_args=connect_args)
         event.listen(self.engine, "connect", self._configure)
         event.listen(self.engine, "checkout", self._check_if_idle)
@@ -313,7 +314,7 @@ class Postgres(Database):
 
 
 def open_database(address: str, connections: int = 4, *, by_key: bool = False) -> Database:
-    """`connections` is the most that it takes of PostgreSQL's. With `by_key`, every query has an index."""
+    """`connections` is the most that it takes of PostgreSQL's. With `by_key`, queries' plans are kept."""
     mend = "Set BLINDPAIR_DATABASE_URL to sqlite:///path/to/file.db or postgresql://user:password@host/name."
     try:
         url = make_url(address)

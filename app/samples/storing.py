@@ -82,8 +82,8 @@ def remove_hidden(db: Database, project_pk: int) -> None:
         found = tx.execute(select(Sample.pk, Sample.size).where(unfinished)).all()
     for pk, size in found:
         for table in (Answer, Assignment, SampleItem):
-            hidden = (table.sample_pk == pk) & (table.position >= size)
-            change_in_chunks(db, delete(table), table.position, hidden, step="Removing a sample's rows")
+            own, hidden = delete(table).filter_by(sample_pk=pk), table.position >= size
+            change_in_chunks(db, own, table.position, hidden, step="Removing a sample's rows")
         if size == 0:
             with db.write() as tx:
                 tx.execute(delete(Sample).filter_by(pk=pk))

@@ -76,6 +76,16 @@ def test_an_import_names_the_erased_items_that_it_brings_back(project):
     assert project.add_items("ab")["were_erased"] == ["b"]
 
 
+def test_a_dry_run_takes_back_only_its_own_label_on_an_item_that_has_another(server):
+    project = Project(server, question(), question("tone"))
+    project.add_items("ab")
+    project.add_run({"a": "price", "b": "price"})
+    ok(upload(project, "runs/run-1/labels", "id,tone\na,other\nb,other", dry_run=True))
+    project.add_items("c")
+    counts = ok(project.get("/runs/run-1"))["labels"]
+    assert [(each["question"], each["valid"]) for each in counts] == [("reason", 2)]
+
+
 def test_a_bad_withdrawal_withdraws_nothing(project):
     project.add_items("ab")
     refused(project.post("/items/withdraw", items=["a", "ghost"]), 422, "'ghost'")
