@@ -129,6 +129,13 @@ def insert_rows(
         tx.info.setdefault(ADDED, Counter())[table] += cursor.rowcount
 
 
+def by_column(tx: Session, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
+    """Each column's cells in their stored forms, as for `insert_rows`, with no object made for a row."""
+    with tx.connection().execute(query) as result:
+        cells, width = list(flatten(result.cursor.fetchall())), len(query.selected_columns)
+    return [cells[column::width] for column in range(width)]
+
+
 def rows_with(
     tx: Session,
     query: Select[*tuple[Any, ...]],

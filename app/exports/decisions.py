@@ -8,16 +8,17 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Text, select, type_coerce
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.db.bulk import by_column
 from app.findings.labels import LabelsInUse, RunReader
 from app.items.columns import asked_of
 from app.models import Adjudication, Answer, Label, Member, Project, Run, Sample, SampleItem
 from app.projects.codeframes import questions_of
 from app.runs.service import labels_of
 from app.samples.labels import NO_LABEL
-from app.samples.responses import Given, by_column, parse_once
+from app.samples.responses import Given, parse_once
 from blindpair.schemas.projects import Question
 from blindpair.stats.arrays import Ints
 from blindpair.stats.study import INVALID, Value
@@ -51,9 +52,7 @@ class Answers(NamedTuple):
 
 
 def load_answers(tx: Session, sample: Sample) -> Answers:
-    query = select(SampleItem.item, Answer.coder_pk, type_coerce(Answer.given, Text)).join_from(
-        SampleItem, Answer
-    )
+    query = select(SampleItem.item, Answer.coder_pk, Answer.given).join_from(SampleItem, Answer)
     excluded = select(Member.pk).where(Member.project_pk == sample.project_pk, Member.excluded.is_not(None))
     query = query.where(SampleItem.sample_pk == sample.pk, Answer.coder_pk.not_in(excluded))
     items, coders, stored = by_column(tx, query.order_by(Answer.pk))

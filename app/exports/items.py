@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import LargeBinary, Select, Text, func, select, type_coerce
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from app import progress
-from app.db.bulk import CHUNK_BYTES, CHUNK_ROWS
+from app.db.bulk import CHUNK_BYTES, CHUNK_ROWS, by_column
 from app.db.types import to_json
 from app.items.columns import merged
-from app.items.standing import items_of
+from app.items.standing import items_of, not_withdrawn
 from app.models import Item, Project
 from app.models.audit import Shown
 from blindpair.files.cells import is_missing
@@ -39,14 +39,14 @@ class Export:
 
 def bounded(
     tx: Session, query: Select[*tuple[Any, ...]], size: Any, count: int, width: int
-) -> Iterator[Sequence[Any]]:
-    """A query's rows in order of its first column, which runs up to `count`, in chunks of bounded bytes.
+) -> Iterator[list[list[Any]]]:
+    """As `by_column`, in order of the first, which runs up to `count`, and in chunks of bounded bytes.
 
     `size` is an expression for a row's bytes, and `width` the number of cells that a row will become.
     """
     db, key = tx.connection(), query.selected_columns[0]
 
-    def rows(start: int, stop: int) -> Iterator[Sequence[Any]]:
+    def rows(start: int, stop: int) -> Iterator[list[list[Any]]]:
         part = query.where(key >= start, key < stop)
         pieces = min(
             (db.scalar(part.with_only_columns(func.sum(size))) or 0) // CHUNK_BYTES + 1, stop - start
@@ -55,7 +55,7 @@ def bounded(
             step = -(-(stop - start) // int(pieces))
             for first in range(start, stop, step):
                 yield from rows(first, min(first + step, stop))
-        elif found := db.execute(part.order_by(key)).all():
+        elif (found := by_column(tx, part.order_by(key)))[0]:
             yield found
 
     step = max(1, min(CHUNK_ROWS, _CHUNK_CELLS // width))
@@ -97,7 +97,7 @@ class ItemColumns:
             set[str](),
         )
         versions = {name: set[str]() for name in candidates}
-        for _, found in self._read([Item.context, Item.meta], len(candidates)) if candidates else ():
+        for _, *found in self._read([Item.context, Item.meta], len(candidates)) if candidates else ():
             objects = merged(*found)
             for name in list(candidates):
                 cells = [c for c in set(_cells(objects, name)) if c and not is_missing(c)]
@@ -125,7 +125,7 @@ class ItemColumns:
         wanted: list[Any] = [Item.id, Item.text] if self._has_text else [Item.id]
         wanted += [Item.texts] if self._texts else []
         wanted += [Item.context, Item.meta] if self._columns else []
-        for numbers, (ids, *rest) in self._read(wanted, width):
+        for numbers, ids, *rest in self._read(wanted, width):
             columns: list[Iterable[Value]] = [ids]
             if self._has_text:
                 columns.append(map(bytes.decode, rest.pop(0)))
@@ -138,14 +138,14 @@ class ItemColumns:
                 columns.append(map(_as_number, cells) if name in self._numeric else cells)
             yield numbers, list(zip(*columns, strict=True))
 
-    def _read(self, wanted: Sequence[Any], width: int) -> Iterator[tuple[list[int], list[Sequence[Any]]]]:
-        """By column and as stored, which saves a call for each cell."""
-        stored = [type_coerce(column, LargeBinary if column is Item.text else Text) for column in wanted]
-        size = sum(map(func.length, stored[1:]), func.length(stored[0]))
-        query = select(Item.number, *stored).where(items_of(self.project))
-        for rows in bounded(self.tx, query, size, self.project.item_count, width):
-            numbers, *columns = zip(*rows, strict=True)
-            yield list(numbers), list(columns)
+    def _read(self, wanted: Sequence[Any], width: int) -> Iterator[list[list[Any]]]:
+        """Items' numbers, and then these columns."""
+        size, project = sum(map(func.length, wanted[1:]), func.length(wanted[0])), self.project
+        # Given a second upper bound, as in `items_of`, SQLite would scan on to it for every chunk.
+        query = select(Item.number, *wanted).where(
+            Item.project_pk == project.pk, not_withdrawn(project, Item.number)
+        )
+        return bounded(self.tx, query, size, project.item_count, width)
 
 
 def _cells(objects: Sequence[dict[str, Any]], name: str) -> list[str | None]:

@@ -107,20 +107,21 @@ class _Ratings:
     def long(self) -> Iterator[Chunk]:
         """Each item's label, and then its answers."""
         question, labels = self.scoring.question.id, self.scoring.machine
-        for rows, given in self._chunks():
+        for (positions, ids, confidence, raw), given in self._chunks():
+            texts = (None if text is None else text.decode() for text in raw)
             by_machine = [
                 (
                     at,
                     (question, self.machine, "machine", self._cell(label)),
                     (_status(label, text), None, sure, None, None, None, text),
                 )
-                for at, _, sure, text in rows
+                for at, sure, text in zip(positions, confidence, texts, strict=True)
                 if labels and (label := labels[at]) is not None
             ]
             if found := sorted([*by_machine, *self._by_humans(given)], key=itemgetter(0)):
-                at, ratings, details = zip(*found, strict=True)
-                ids = {position: (item,) for position, item, _, _ in rows}
-                yield [[ids[each] for each in at], ratings, [self._designs[each] for each in at], details]
+                at, ratings, details = (list(map(itemgetter(part), found)) for part in range(3))
+                items = dict(zip(positions, zip(ids), strict=True))
+                yield [[items[each] for each in at], ratings, [self._designs[each] for each in at], details]
 
     def _by_humans(self, given: Responses) -> Iterator[tuple[int, Part, Part]]:
         record, question = self.scoring.record, self.scoring.question.id
@@ -137,37 +138,36 @@ class _Ratings:
 
     def wide(self) -> Iterator[Chunk]:
         question, labels = self.scoring.question.id, self.scoring.machine
-        for rows, given in self._chunks():
-            positions, ids, *_ = zip(*rows, strict=True)
-            cells = np.full((len(self.coders), len(rows)), None)
+        for (positions, ids, *_), given in self._chunks():
+            cells = np.full((len(self.coders), len(ids)), None)
             cells[self._turns(given), given.position - positions[0]] = self._cells[given.given]
             by_machine = (
                 [[self._cell(labels[at] if labels else None) for at in positions]] if self.machine else []
             )
-            ratings = zip([question] * len(rows), *by_machine, *cells, strict=True)
+            ratings = zip([question] * len(ids), *by_machine, *cells, strict=True)
             yield [list(zip(ids)), list(ratings), [self._designs[at] for at in positions]]
 
-    def _chunks(self) -> Iterator[tuple[Sequence[Any], Responses]]:
+    def _chunks(self) -> Iterator[tuple[list[list[Any]], Responses]]:
         """Some consecutive items, and their responses to the question in order of item and coder."""
         asked = self.responses.where(self.responses.asked(self.scoring.question.id))
         asked = asked.where(np.lexsort((self._turns(asked), asked.position)))
-        for rows in self._items():
-            ends = np.searchsorted(asked.position, [rows[0].position, rows[-1].position + 1])
-            yield rows, asked.where(np.arange(*ends))
+        for columns in self._items():
+            ends = np.searchsorted(asked.position, [columns[0][0], columns[0][-1] + 1])
+            yield columns, asked.where(np.arange(*ends))
 
     def _turns(self, responses: Responses) -> Ints:
         """Each one's place in `coders`."""
         places = dict(zip(self.coders, count()))
         return np.fromiter(map(places.__getitem__, self.scoring.record.names(responses)), np.intp)
 
-    def _items(self) -> Iterator[Sequence[Any]]:
+    def _items(self) -> Iterator[list[list[Any]]]:
         sample, run = self.scoring.record.sample, self.scoring.run
         of_run = labels_of(self.project, run) if run else false()
+        # Not a join, which the measuring of each chunk would make too.
+        its_id = select(Item.id).where(Item.project_pk == sample.project_pk, Item.number == SampleItem.item)
         query = (
-            select(SampleItem.position, Item.id, Label.confidence, Label.raw)
-            .join_from(
-                SampleItem, Item, (Item.project_pk == sample.project_pk) & (Item.number == SampleItem.item)
-            )
+            select(SampleItem.position, its_id.scalar_subquery(), Label.confidence, Label.raw)
+            .select_from(SampleItem)
             .outerjoin(
                 Label, of_run & (Label.item == SampleItem.item) & (Label.question == self.scoring.question.id)
             )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.bulk import CHUNK_BYTES
+from app.db.bulk import CHUNK_BYTES, by_column
 from app.items.columns import cell_text, read_columns
 from app.items.standing import withdrawn_numbers
 from app.models import Project, Sample, SampleItem
@@ -17,7 +17,6 @@ from app.models.draw import Reserve
 from app.projects.codeframes import questions_of
 from app.runs.service import get_run
 from app.samples.labels import NO_LABEL, read_labels
-from app.samples.responses import by_column
 from blindpair.stats.arrays import Floats, Ints, Mask
 
 NO_STRATUM = -1

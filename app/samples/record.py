@@ -9,11 +9,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.coding import rules
+from app.db.bulk import by_column
 from app.items.standing import withdrawn_numbers
 from app.members.service import list_members
 from app.models import DUE, Assignment, Member, Project, Role, Sample, SampleItem, Stratum
 from app.projects.codeframes import questions_of
-from app.samples.responses import Responses, by_column, load_responses
+from app.samples.responses import Responses, load_responses
 from blindpair.schemas.projects import Question
 from blindpair.stats.arrays import Ints, Mask, Objects, objects
 
@@ -114,7 +115,9 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
     drawn = select(SampleItem.item, SampleItem.stratum, SampleItem.weight, SampleItem.coders)
     drawn = drawn.where(SampleItem.sample_pk == sample.pk, SampleItem.position < sample.size)
     items, stratum, weight, needed = by_column(tx, drawn.order_by(SampleItem.position))
-    blanks = drawn.with_only_columns(SampleItem.position, SampleItem.unasked)
+    blanks = drawn.with_only_columns(SampleItem.position, SampleItem.unasked).where(
+        SampleItem.unasked.is_not(None)
+    )
     places = select(Assignment.position).where(
         Assignment.sample_pk == sample.pk, Assignment.position < sample.size
     )
@@ -129,7 +132,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
         stratum=stratum,
         weight=weight,
         needed=needed,
-        blanks=dict(zip(*by_column(tx, blanks.where(SampleItem.unasked.is_not(None))), strict=True)),
+        blanks={position: each for position, each in tx.execute(blanks) if each},
         withdrawn=frozenset(np.flatnonzero(np.isin(items, withdrawn)).tolist() if withdrawn else ()),
         responses=load_responses(tx, sample),
         excluded=frozenset(pk for pk, member in members.items() if member.excluded is not None),

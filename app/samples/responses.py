@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic_core import from_json
-from sqlalchemy import Integer, Select, Text, select, type_coerce
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.db.bulk import by_column
 from app.models import Answer, Sample
 from blindpair.schemas.fields import Choice
 from blindpair.stats.arrays import Floats, Ints, Mask, Objects, objects
@@ -106,13 +107,9 @@ def parse_once(stored: Sequence[str]) -> tuple[list[Given], Ints]:
 
 def load_responses(tx: Session, sample: Sample) -> Responses:
     """In the order stored, with those that were later revised and those of excluded coders."""
-    given, voids = (type_coerce(column, Text) for column in (Answer.given, Answer.not_an_answer))
-    # As they come from the driver, which saves a call for each cell.
-    skipped, swapped, flagged = (
-        type_coerce(column, Integer) for column in (Answer.skipped, Answer.swapped, Answer.flagged)
-    )
     keys = Answer.pk, Answer.position, Answer.coder_pk
-    query = select(given, *keys, skipped, voids, swapped, flagged, Answer.seconds)
+    rest = Answer.skipped, Answer.not_an_answer, Answer.swapped, Answer.flagged, Answer.seconds
+    query = select(Answer.given, *keys, *rest)
     stored, *columns = by_column(tx, query.where(Answer.sample_pk == sample.pk).order_by(Answer.pk))
     distinct, index = parse_once(stored)
     if sample.imported:
@@ -122,7 +119,3 @@ def load_responses(tx: Session, sample: Sample) -> Responses:
         ]
     types = np.intp, np.intp, np.intp, np.bool_, np.object_, np.object_, np.bool_, np.float64
     return Responses(distinct, index, *map(np.array, columns, types))
-
-
-def by_column(tx: Session, query: Select[*tuple[Any, ...]]) -> list[Sequence[Any]]:
-    return list(zip(*tx.connection().execute(query).all(), strict=True)) or [()] * len(query.selected_columns)

@@ -7,6 +7,7 @@ from functools import cached_property
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from app.db.bulk import by_column
 from app.items.columns import read_columns
 from app.models import Label, Project, Run, Sample, SampleItem
 from app.projects.codeframes import mapping_between, pick_question, questions_of
@@ -14,7 +15,7 @@ from app.runs.service import get_run, labels_of
 from app.samples.labels import choice_reader, label_reader
 from app.samples.record import Record
 from app.samples.representing import why_not_for_question
-from app.samples.responses import Responses, by_column
+from app.samples.responses import Responses
 from blindpair.errors import Invalid
 from blindpair.kinds import kind_of
 from blindpair.schemas.fields import Choice
