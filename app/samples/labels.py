@@ -19,6 +19,7 @@ from blindpair.stats.arrays import Floats, Ints, Mask
 from blindpair.stats.study import INVALID, Value
 
 NO_LABEL = -1
+_MOST_KEPT = 500_000
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,21 @@ def label_reader(
 def read_labels(
     tx: Session, project: Project, run: Run, question: str, version: int, *, by_batch: int | None = None
 ) -> Labels:
-    """All of a run's labels, or those that it had by the end of a batch, such as that of a sample's draw."""
+    """All of a run's labels, or those that it had by the end of a batch, such as that of a sample's draw.
+
+    A transaction keeps the last few, since each of its samples may ask for them. So never change them.
+    """
+    kept: dict[object, Labels] = tx.info.setdefault(Labels, {})
+    if (key := (run.pk, question, version, by_batch, project.batches_done, project.item_count)) not in kept:
+        if len(kept) * project.item_count > _MOST_KEPT:
+            kept.clear()
+        kept[key] = _read_labels(tx, project, run, question, version, by_batch)
+    return kept[key]
+
+
+def _read_labels(
+    tx: Session, project: Project, run: Run, question: str, version: int, by_batch: int | None
+) -> Labels:
     read = label_reader(tx, project, run, question, version)
     # A million rows fetched one by one take seconds; a list of numbers for each label does not.
     items = func.aggregate_strings(cast(Label.item, Text), " ")
@@ -86,4 +101,5 @@ def read_labels(
         numbers = np.fromstring(listed, dtype=np.intp, sep=" ")
         index[numbers] = values.setdefault(read(stored), len(values))
         confidence[numbers] = np.fromstring(given, sep=" ")
+    index.flags.writeable = confidence.flags.writeable = False
     return Labels(list(values), index, confidence)
