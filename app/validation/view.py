@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
+from operator import itemgetter
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
-from sqlalchemy import inspect, select
+from sqlalchemy import func, inspect, literal, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.audit import service as audit
 from app.changes.turns import load_project
+from app.db.bulk import by_column, chunks
 from app.db.database import Database
-from app.db.pages import in_parts
 from app.models import AuditEntry, Item, Look, Project, Run, Sample, SampleItem
 from app.runs.service import list_runs, note_scored
 from app.samples.population import Population, load_population
@@ -22,7 +23,6 @@ from app.samples.scoring import Scoring, load_pair, load_scoring
 from app.samples.service import get_sample, list_samples
 from blindpair.schemas.audit import Action
 
-_ROWS_HELD = 100
 _BEARING = set(get_args(Action)) - {"adjudicated", "opened_for_review"}
 """Review writes an entry for every item, and changes no figure."""
 
@@ -117,16 +117,19 @@ class SampleView:
         return scoring
 
     def read_items(self, *columns: InstrumentedAttribute[Any], step: int = 1) -> Iterable[Sequence[Any]]:
-        """These columns of every `step`th item, in serving order. Texts can be long, so they are streamed."""
-        query = (
-            select(SampleItem.position, *columns)
-            .join_from(
-                SampleItem, Item, (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item)
-            )
-            .where(SampleItem.sample_pk == self.sample.pk, SampleItem.position < self.sample.size)
-            .where(SampleItem.position % step == 0)
+        """These columns of every `step`th item, in serving order, and so many bytes at a time."""
+        position, its_item = (
+            SampleItem.position,
+            (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item),
         )
-        return (row[1:] for part in in_parts(self.tx, query, SampleItem.position, _ROWS_HELD) for row in part)
+        sizes = select(position, sum(map(func.length, columns), literal(0))).join_from(
+            SampleItem, Item, its_item
+        )
+        sizes = sizes.where(SampleItem.sample_pk == self.sample.pk, position % step == 0).order_by(position)
+        every = zip(*by_column(self.tx, sizes.where(position < self.sample.size)), strict=True)
+        for chunk in chunks(every, itemgetter(1)):
+            query = sizes.with_only_columns(*columns).where(position.between(chunk[0][0], chunk[-1][0]))
+            yield from self.tx.connection().execute(query).all()
 
     @cached_property
     def population(self) -> Population:
