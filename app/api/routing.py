@@ -110,14 +110,25 @@ class _BoundedRequest(Request):
 
     async def json(self) -> Any:
         body = await self.body()
-        # Parsed, a tiny value takes thirty times its size. Each follows one of these marks.
-        if len(body) > limits.JSON_VALUES and sum(map(body.count, b",[{")) > limits.JSON_VALUES:
-            raise TooLarge(f"The request has over {limits.JSON_VALUES:,} values. Send it in smaller parts.")
-        try:
-            # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
-            return from_json(body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
-        except ValueError as error:
-            raise Invalid(f"The body is not valid JSON: {error}. Mend it there.", field="body") from None
+        if len(body) <= limits.MEGABYTE:
+            return _parse(body)
+
+        def parse_between_writes() -> Any:
+            with self.app.state.db.between_writes():
+                return _parse(body)
+
+        return await run_in_threadpool(parse_between_writes)
+
+
+def _parse(body: bytes) -> Any:
+    # Parsed, a tiny value takes thirty times its size. Each follows one of these marks.
+    if len(body) > limits.JSON_VALUES and sum(map(body.count, b",[{")) > limits.JSON_VALUES:
+        raise TooLarge(f"The request has over {limits.JSON_VALUES:,} values. Send it in smaller parts.")
+    try:
+        # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
+        return from_json(body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
+    except ValueError as error:
+        raise Invalid(f"The body is not valid JSON: {error}. Mend it there.", field="body") from None
 
 
 def router_for(

@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 CHUNK_ROWS = 2_000
 CHUNK_BYTES = 2 * limits.MEGABYTE
-_INDEX_ENTRIES = 4_000
+_INDEX_ENTRIES = 2_400
 """The most that one transaction adds to a table and its indexes together, or takes from them."""
 _STATEMENT_ROWS = 50
 _SEARCHED_ROWS = 20_000

@@ -98,6 +98,10 @@ class Database(ABC):
         """A write that has nobody to wait for, or None."""
         return nullcontext()
 
+    def between_writes(self) -> AbstractContextManager[object]:
+        """For a long call that keeps the interpreter, and so would halt a write that others wait for."""
+        return nullcontext()
+
     @abstractmethod
     def erase_deleted(self) -> None:
         """Clear the space that deleted rows took up."""
@@ -164,6 +168,9 @@ class Sqlite(Database):
                 with connection.begin():
                     yield connection
                 self._keep_log_short()
+
+    def between_writes(self) -> AbstractContextManager[object]:
+        return self._writer
 
     @contextmanager
     def _turn_to_write(self, wait: bool = True) -> Iterator[None]:
