@@ -25,7 +25,8 @@ def restarts(server, _sizes):
         return server.start
 
     yield Measurement("Restart, with 10,000 items stored", median_seconds(stopped), peer="restart")
-    time.sleep(1)
+    # Its answer shows that the leads' process has loaded too.
+    server.admin.get("/api/me").raise_for_status()
     yield Measurement("Idle memory", megabytes(server), "MB", peer="idle memory")
     # The server does the same when no lead has come for ten to twenty minutes.
     server.processes[-1].kill()

@@ -19,13 +19,7 @@ def watched(tmp_path_factory):
     with scratch_database(tmp_path_factory.mktemp("watched")) as url:
         server, statements = Server(url), []
         app = create_app(Settings(database_url=url, admin_token=ADMIN_TOKEN))
-
-        @event.listens_for(app.state.db.engine, "before_cursor_execute", named=True)
-        def note(statement, context, **_):
-            # A query that `in_parts` goes on with counts once.
-            if "last" not in getattr(context.compiled, "binds", ()):
-                statements.append(statement)
-
+        event.listen(app.state.db.engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
         running = uvicorn.Server(uvicorn.Config(app, port=server.port, log_level="warning"))
         thread = threading.Thread(target=running.run)
         thread.start()
