@@ -1,5 +1,6 @@
 """An application made of some features' routes."""
 
+from asyncio import Lock
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
@@ -50,6 +51,7 @@ def build_app(
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.settings, app.state.db, app.state.replies = settings, db, Replies()
+    app.state.brief_writes = Lock() if db.has_one_writer else nullcontext()
     app.openapi = partial(describe, app)  # type: ignore[method-assign]
     app.add_middleware(SecurityHeaders)
     handle_errors(app, db)

@@ -64,15 +64,17 @@ class Context:
 
     async def write_briefly(self, work: Callable[[Connection], T]) -> T:
         """For a few statements by key, which take less time than a thread would, unless they must wait."""
-        with self.db.write_if_idle() as connection:
-            if connection:
-                return work(connection)
 
         def in_turn() -> T:
             with self.db.write() as tx:
                 return work(tx.connection())
 
-        return await run_in_threadpool(in_turn)
+        # Others queue here. Behind a thread each would need one too, and none would find it idle again.
+        async with self.request.app.state.brief_writes:
+            with self.db.write_if_idle() as connection:
+                if connection:
+                    return work(connection)
+            return await run_in_threadpool(in_turn)
 
     @property
     def base_url(self) -> str:

@@ -70,6 +70,7 @@ ADDED = "added"
 class Database(ABC):
     """`read` gives one snapshot. `write` commits on leaving the block, before any response is sent."""
 
+    has_one_writer = False
     lookups_never_wait = False
     """If so, a lookup by key costs less than handing it to a thread would."""
 
@@ -120,7 +121,7 @@ class Database(ABC):
 
 
 class Sqlite(Database):
-    lookups_never_wait = True
+    lookups_never_wait = has_one_writer = True
 
     def __init__(self, url: URL, file: Path) -> None:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
