@@ -118,18 +118,21 @@ class SampleView:
 
     def read_items(self, *columns: InstrumentedAttribute[Any], step: int = 1) -> Iterable[Sequence[Any]]:
         """These columns of every `step`th item, in serving order, and so many bytes at a time."""
-        position, its_item = (
-            SampleItem.position,
-            (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item),
-        )
-        sizes = select(position, sum(map(func.length, columns), literal(0))).join_from(
-            SampleItem, Item, its_item
-        )
+        position = SampleItem.position
+
+        def of_item(column: Any) -> Any:
+            # As a join, PostgreSQL would pair all items with each other if it takes the project for small.
+            its_item = (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item)
+            return select(column).where(its_item).scalar_subquery()
+
+        sizes = select(position, of_item(sum(map(func.length, columns), literal(0))))
         sizes = sizes.where(SampleItem.sample_pk == self.sample.pk, position % step == 0).order_by(position)
         every = zip(*by_column(self.tx, sizes.where(position < self.sample.size)), strict=True)
         for chunk in chunks(every, itemgetter(1)):
-            query = sizes.with_only_columns(*columns).where(position.between(chunk[0][0], chunk[-1][0]))
-            yield from self.tx.connection().execute(query).all()
+            query = sizes.with_only_columns(*(of_item(column).label(column.key) for column in columns))
+            yield from (
+                self.tx.connection().execute(query.where(position.between(chunk[0][0], chunk[-1][0]))).all()
+            )
 
     @cached_property
     def population(self) -> Population:
