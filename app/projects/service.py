@@ -74,6 +74,11 @@ def list_instructions(tx: Session, project: Project) -> list[Instructions]:
     return list(tx.scalars(query))
 
 
+def cluster_column(project: Project, name: str | None) -> str | None:
+    """A project may name its cluster column before any item has it."""
+    return name if name in (*project.context_columns, *project.meta_columns) else None
+
+
 def check_columns(project: Project, names: Collection[str], field: str | None = None) -> None:
     known = dict.fromkeys([*project.context_columns, *project.meta_columns])
     if unknown := [name for name in names if name not in known]:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from app.models import Project
 from app.projects.codeframes import questions_of
-from app.projects.service import check_columns
+from app.projects.service import check_columns, cluster_column
 from app.samples.candidates import Candidates
 from app.samples.columns import whole_columns
 from app.samples.unseen import sharing_a_question
@@ -25,14 +25,13 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
         raise Invalid("A finding corrects a run's labels. Name the run.", field="run")
     named = list(filter(None, [finding.by, finding.outcome, finding.weights, *finding.predictors]))
     check_columns(project, named, "finding")
-    # A project may name its cluster column before any item has it.
-    clusters = [name for name in (*project.context_columns, *project.meta_columns) if name == project.cluster]
+    cluster = cluster_column(project, project.cluster)
     # Where earlier samples hold some items, the rest stand in for them, each as often as its weight says.
     weight = np.ones(frame.size) if frame.weight is None else frame.weight
     rows = np.searchsorted(np.cumsum(weight), np.arange(0.5, weight.sum()))
     columns = {
         name: column.take(candidates.numbers[rows])
-        for name, column in whole_columns(tx, project, {*named, *clusters}).items()
+        for name, column in whole_columns(tx, project, {*named, *filter(None, [cluster])}).items()
     }
     question = questions_of(tx, project, setting.codeframe_version)[setting.question]
     labels: Ratings
@@ -54,7 +53,7 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
         labels={code.id: code.label for code in question.codes},
         bounds=(0, 1) if kind_of(question).has_codes else question.bounds,
         weights=columns.get(finding.weights or ""),
-        cluster=columns.get(project.cluster or ""),
+        cluster=columns.get(cluster or ""),
         target=finding.target,
     )
     outlook = Outlook(corpus, finding.code, wanted.kappa)

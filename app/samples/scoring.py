@@ -11,6 +11,7 @@ from app.db.bulk import by_column
 from app.items.columns import read_columns
 from app.models import Label, Project, Run, Sample, SampleItem
 from app.projects.codeframes import mapping_between, pick_question, questions_of
+from app.projects.service import cluster_column
 from app.runs.service import get_run, labels_of
 from app.samples.labels import choice_reader, label_reader
 from app.samples.record import Record
@@ -128,9 +129,7 @@ def load_scoring(
 ) -> Scoring:
     terms = scoring_terms(tx, project, record.sample, question_id, run_id, at_least_version=at_least_version)
     machine = _labels(tx, project, record, terms.run, terms.question.id, terms.version) if terms.run else None
-    cluster = record.sample.cluster or project.cluster
-    # A project may name its cluster column before any item has it.
-    cluster = cluster if cluster in (*project.context_columns, *project.meta_columns) else None
+    cluster = cluster_column(project, record.sample.cluster or project.cluster)
     return Scoring(
         **vars(terms),
         record=record,

@@ -77,7 +77,7 @@ class GroupTable:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.groups.of_item) if self.everyone.count > 1 else np.array([self.corpus.size])
+        return np.bincount(self.groups.of_item)
 
     @cached_property
     def answers(self) -> Ints:
