@@ -19,13 +19,14 @@ from app.samples.population import NO_STRATUM
 from app.samples.service import get_sample, list_samples
 from blindpair.errors import Conflict, TooLarge
 from blindpair.files.fields import Chunk, Field, Part, Value
+from blindpair.findings.corpus import NOT_AN_ANSWER
 from blindpair.findings.correction import corrector
 from blindpair.findings.groups import WholeTable
 from blindpair.findings.wording import why_uncorrected
 from blindpair.kinds import kind_of
 from blindpair.schemas.exports import AnalysisQuery
 from blindpair.schemas.findings import MEAN, Subject
-from blindpair.stats.arrays import Floats, Ints
+from blindpair.stats.arrays import Floats, Ints, sum_by
 
 _MOST_VALUES = 50_000_000
 
@@ -82,6 +83,8 @@ def _columns(basis: Basis, modelled: Sequence[str], only: bool) -> _Columns:
     prefix, is_number = question.id, not kind_of(question).has_codes
     names = {code: f"{prefix}_corrected_{code}" for code in corpus.outcomes} or {MEAN: f"{prefix}_corrected"}
     names |= {net: f"{prefix}_corrected_net_{net}" for net in corpus.nets if net not in names}
+    if corpus.void.any():
+        names[NOT_AN_ANSWER] = f"{prefix}_corrected_{NOT_AN_ANSWER}"
     reason = why_uncorrected(len(corpus.answered), float(corpus.unreached.mean()))
     reason = basis.drawn[0].scoring.not_representative or reason
     if basis.drawn[0].only_sampled:
@@ -92,9 +95,15 @@ def _columns(basis: Basis, modelled: Sequence[str], only: bool) -> _Columns:
     numbers = np.full((basis.project.item_count, 1 + len(names)), np.nan)
     numbers[:, 0] = _probability(basis)
     correct, whole = corrector(corpus), WholeTable(corpus).everyone
+
+    def corrected(name: str) -> Floats:
+        if is_number and name == NOT_AN_ANSWER:
+            return sum_by(corpus.coded, corpus.expansion * corpus.void, corpus.size)
+        return whole.without_voids(correct(name)).values
+
     for at, name in enumerate(progress.track(names, "Correcting", len(names)), 1):
         if not reason and name not in corpus.withheld:
-            numbers[basis.numbers, at] = whole.without_voids(correct(name)).values.round(10)
+            numbers[basis.numbers, at] = corrected(name).round(10)
     fields = [
         *(Field(f"{prefix}_{side}", numeric=is_number, key=True) for side in ("machine", "human")),
         Field(f"{prefix}_stratum"),

@@ -292,7 +292,11 @@ def test_a_numbers_findings_are_about_the_items_that_are_answers(server):
     assert overall["value"] == pytest.approx(frame.truth.mean(), abs=1)
     assert covers(reply["groups"][1]["codes"][0]["corrected"], means["south"])
     assert "are not an answer" in reply["notes"][0]
-    assert analysis(project).score_corrected.mean() == pytest.approx(overall["value"])
+    data = analysis(project)
+    assert data.score_corrected.mean() == pytest.approx(overall["value"])
+    value, void = data[data.region == "south"][["score_corrected", "score_corrected_(not an answer)"]].mean()
+    in_south = reply["groups"][1]["codes"][0]["corrected"]["value"]
+    assert (value - void * overall["value"]) / (1 - void) == pytest.approx(in_south)
     south = ok(project.post("/samples/s/regression", predictors=["region"], target="corpus"))["terms"][1]
     for end in ("value", "low", "high"):
         assert south["corrected"][end] == pytest.approx(reply["differences"][0]["corrected"][end], abs=0.15)
