@@ -1,16 +1,18 @@
 """Paragraphs and tables, for a terminal or a notebook. Users' text is never obeyed as markup or escapes."""
 
-import io
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 # Control characters, those that reorder the text around them, and a file name's undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST_TABLE = 160
 _WIDEST_PARAGRAPH = 100
+_NARROWEST_COLUMN = 8
+_GAP = "  "
 
 
 class Table(NamedTuple):
@@ -58,22 +60,38 @@ def _cell(cell: object) -> str:
 
 
 def _grid(table: Table, width: int) -> str:
-    from rich import box
-    from rich import table as grids
+    """Rich's own table takes 0.3 ms a row, so Rich only measures and wraps the cells."""
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.text import Text
 
-    grid = grids.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
-    for header in table.headers:
-        number = header in table.numbers
-        grid.add_column(
-            Text(safe(header)), justify="right" if number else "left", no_wrap=number, overflow="fold"
-        )
-    for row in table.rows:
-        grid.add_row(*(Text(safe(_cell(cell))) for cell in row))
-    text = io.StringIO()
-    Console(file=text, width=width, color_system=None, force_jupyter=False).print(grid)
-    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+    rows = [[safe(_cell(cell)) for cell in row] for row in (table.headers, *table.rows)]
+    numbers = [header in table.numbers for header in table.headers]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    widths = _fitted(widths, numbers, width - len(_GAP) * (len(widths) - 1))
+    console = Console(force_jupyter=False)
+
+    def padded(text: str, room: int, is_number: bool) -> list[str]:
+        if (spare := room - cell_len(text)) < 0:
+            lines = Text(text).wrap(console, room, justify="left", overflow="fold")
+            return [line.plain for line in lines]
+        return [" " * spare + text if is_number else text + " " * spare]
+
+    def lines_of(row: Sequence[str]) -> Iterator[str]:
+        for parts in zip_longest(*map(padded, row, widths, numbers)):
+            yield _GAP.join(part or " " * room for part, room in zip(parts, widths, strict=True)).rstrip()
+
+    rule = "─" * (sum(widths) + len(_GAP) * (len(widths) - 1))
+    return "\n".join([*lines_of(rows[0]), rule, *chain.from_iterable(map(lines_of, rows[1:]))])
+
+
+def _fitted(widths: Sequence[int], numbers: Sequence[bool], room: int) -> list[int]:
+    """The widest columns of text give way, until the table fits. A number is never broken."""
+    for most in range(max(room, _NARROWEST_COLUMN), _NARROWEST_COLUMN - 1, -1):
+        fitted = [each if number else min(each, most) for each, number in zip(widths, numbers, strict=True)]
+        if sum(fitted) <= room:
+            break
+    return fitted
 
 
 def _element(block: Block) -> str:
