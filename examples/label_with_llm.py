@@ -26,22 +26,29 @@ REPLIES = {
 }
 
 
+def describe(code):
+    """The model answers with the id, since two codes may share a label."""
+    facts = [("Label", code.label != code.id and code.label), ("Net", code.parent)]
+    facts += [("Definition", code.definition), *(("Example", example) for example in code.examples)]
+    facts += [("Rule", code.exclusive and "never give it with another code")]
+    return "\n".join([f"- {code.id}", *(f"  {name}: {fact}" for name, fact in facts if fact)])
+
+
 def write_prompt(instructions, question):
     """The model gets what a coder gets: the instructions, the codes, and then the item."""
-    codes = ["Codes:"] if question.codes else []
-    for code in question.codes:
-        codes.append(f"- {code.label}: {code.definition}" if code.definition else f"- {code.label}")
-        codes += [f"  Example: {example}" for example in code.examples]
+    codes = ["Codes:", *map(describe, question.codes)] if question.codes else []
     reply = REPLIES.get(question.kind, "one code").format(question)
     lines = [instructions, question.prompt or question.id, *codes]
     return "\n".join([*filter(None, lines), f"Reply with {reply}, and nothing else."])
 
 
 def write_item(item, question):
-    labels = {code.id: code.label for code in question.codes}
-    context = [f"{name}: {value}" for name, value in item.context.items()]
-    sides = [f"{labels[code]}: {item.texts[name]}" for code, name in (question.pair or {}).items()]
-    return "\n".join([*context, item.texts.get(question.text, item.text), *sides])
+    """A question about one of an item's named texts leaves the others out. A pair's go by their codes."""
+    sides = {name: code for code, name in (question.pair or {}).items()}
+    named = [name for name in item.texts if name not in sides and question.text in (None, name)]
+    lines = [*(f"{name}: {value}" for name, value in item.context.items()), item.text]
+    lines += [f"{sides.get(name, name)}: {item.texts.get(name, '')}" for name in (*named, *sides)]
+    return "\n".join(filter(None, lines))
 
 
 def send(llm, body):
@@ -107,6 +114,8 @@ def main():
     args = parser.parse_args()
     if not os.environ.get("BLINDPAIR_TOKEN"):
         parser.error("set BLINDPAIR_URL and BLINDPAIR_TOKEN")
+    if not args.endpoint.startswith(("http://", "https://")):
+        parser.error("--endpoint must start with https:// or http://")
     key = os.environ.get("LLM_API_KEY")
     llm = httpx.Client(
         base_url=args.endpoint, headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=120

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -119,6 +120,24 @@ def test_an_item_with_one_failed_question_may_get_other_labels_next_time(server,
     assert "retry" in script.run(lambda _, prompt: 400 if "JSON list" in prompt else "price")
     assert script.run(lambda _, prompt: '["y", "x"]' if "JSON list" in prompt else "service") is None
     assert script.counts() == [(1, 0, 0), (1, 0, 0)]
+
+
+def test_the_model_is_shown_what_a_coder_is_and_can_tell_twin_labels_apart(server, monkeypatch):
+    twins = question(
+        codes=[{"id": net, "label": "Other", "parent": f"All {net}"} for net in ("fees", "staff")]
+    )
+    pair = question("better", ["a", "b"]) | {"text": "task", "pair": {"a": "one", "b": "two"}}
+    project = Project(server, twins, pair)
+    texts = {"task": "Greet", "aside": "Hm", "one": "Hello", "two": ""}
+    project.add_items(["Main"], texts=texts, context={"shop": "North"}, meta={"secret": "x"})
+    script = Script(project, monkeypatch)
+    assert script.run(lambda _, prompt: re.findall(r"^- (.+)", prompt, re.MULTILINE)[-1]) is None
+    assert script.counts() == [(1, 0, 0), (1, 0, 0)]
+    assert "- staff\n  Label: Other\n  Net: All staff" in ok(project.get("/runs/run-1"))["prompt"]
+    assert script.asked == [
+        "shop: North\nMain\ntask: Greet\naside: Hm\none: Hello",
+        "shop: North\nMain\ntask: Greet\na: Hello\nb: ",
+    ]
 
 
 def test_every_page_of_items_is_labelled_once(script, monkeypatch):
