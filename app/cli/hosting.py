@@ -100,4 +100,4 @@ def copy_database(
         local.upgrade(source)
         with working() as show:
             rows = transfer(source, copy, Base.metadata, show)
-    say(f"Copied and verified {rows:,} rows. Set BLINDPAIR_DATABASE_URL to {copy.location}, and serve.")
+    say(f"Copied and verified {rows:,} rows. Set BLINDPAIR_DATABASE_URL to the new address, and serve.")

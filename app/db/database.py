@@ -323,7 +323,10 @@ class Postgres(Database):
 
 def open_database(address: str, connections: int = 4, *, by_key: bool = False) -> Database:
     """`connections` is the most that it takes of PostgreSQL's. With `by_key`, queries' plans are kept."""
-    mend = "Set BLINDPAIR_DATABASE_URL to sqlite:///path/to/file.db or postgresql://user:password@host/name."
+    mend = (
+        "An address is sqlite:///path/to/file.db or postgresql://user:password@host/name, "
+        "and a server's is BLINDPAIR_DATABASE_URL."
+    )
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):

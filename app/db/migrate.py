@@ -28,7 +28,8 @@ def migrate(db: Database, folder: Path | None = None) -> Path | None:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         raise Unavailable(
             f"The database at {db.location} cannot be opened or upgraded: {cause}. Nothing was changed. "
-            "Check BLINDPAIR_DATABASE_URL, that the database is running, and that its disk has room."
+            "Check the address (a server's is BLINDPAIR_DATABASE_URL), that the database is running, "
+            "and that its disk has room."
         ) from error
 
 

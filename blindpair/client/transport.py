@@ -138,9 +138,13 @@ class Address:
                     raise self._refusal(response)
                 yield response
         except httpx.TransportError as error:
+            mend = (
+                "If its certificate is your own, set SSL_CERT_FILE to that certificate or its authority's."
+                if "CERTIFICATE_VERIFY_FAILED" in str(error)
+                else "Check that `blindpair serve` is running and that BLINDPAIR_URL is right."
+            )
             raise Unavailable(
-                f"No full answer from {self.http.base_url}: {error}. Check that `blindpair serve` is running "
-                "and that BLINDPAIR_URL is right. The request is safe to repeat."
+                f"No full answer from {self.http.base_url}: {error}. {mend} The request is safe to repeat."
             ) from None
 
     def _send(self, request: httpx.Request) -> httpx.Response:

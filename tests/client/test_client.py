@@ -5,6 +5,7 @@ import subprocess
 import sys
 from datetime import date
 
+import httpx
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -72,6 +73,16 @@ def test_a_refusal_is_an_exception_of_its_kind(client, project, server):
         blindpair.Client(server.url, project.invite("script", "submitter")["token"]).project(
             project.id
         ).samples()
+
+
+def test_an_unknown_certificate_is_not_taken_for_a_server_that_is_down(client, monkeypatch):
+    def refuse(*_, **__):
+        raise httpx.ConnectError("[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed")
+
+    monkeypatch.setattr("blindpair.client.transport._PAUSES_SECONDS", ())
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", refuse)
+    with pytest.raises(errors.Unavailable, match="set SSL_CERT_FILE"):
+        client.projects()
 
 
 def test_an_export_that_would_unblind_a_sample_must_be_asked_for(client, project):
