@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app.findings.labels import LabelsInUse, RunReader
-from app.findings.phases import Drawn, as_ratings
+from app.findings.phases import Drawn
 from app.findings.signals import signal_columns
 from app.models import Project, Run, Sample
 from app.projects.codeframes import pick_question, questions_of
@@ -17,14 +17,14 @@ from app.projects.service import check_columns
 from app.review.opening import items_due
 from app.runs.service import get_run, list_runs
 from app.samples.columns import whole_columns
+from app.samples.corpus import as_ratings, corpus_of
 from app.samples.labels import NO_LABEL
-from app.samples.record import load_record
+from app.samples.record import shared_record
 from app.samples.scoring import Scoring, load_scoring
 from app.samples.service import list_samples
 from blindpair.errors import Conflict
 from blindpair.findings.columns import Column
 from blindpair.findings.corpus import FEWEST_ANSWERS, MOST_LEFT_OUT, Corpus
-from blindpair.kinds import kind_of
 from blindpair.schemas.findings import MEAN, Subject
 from blindpair.schemas.projects import Question
 from blindpair.stats.arrays import Ints
@@ -89,8 +89,9 @@ class Basis:
         index = self.labels.index[self.numbers]
         is_invalid = np.array([value is INVALID for value in self.labels.values], dtype=np.bool_)
         invalid = is_invalid[index[index != NO_LABEL]]
-        kind, first = kind_of(question), self.drawn[0]
-        return Corpus(
+        first = self.drawn[0]
+        return corpus_of(
+            question,
             size=len(self.numbers),
             machine=as_ratings(question, self.labels.values, index),
             invalid=float(invalid.mean()) if len(invalid) else None,
@@ -98,12 +99,7 @@ class Basis:
                 each.phase(self.numbers, self.reader, [columns[name] for name in names])
                 for each, names in zip(self.drawn, signals, strict=True)
             ],
-            codes=list(question.order),
-            several=kind.several,
-            nets=question.nets,
-            labels={code.id: code.label for code in question.codes} or {MEAN: question.id},
             withheld=dict(self._withheld()),
-            bounds=(0, 1) if kind.has_codes else question.bounds,
             stands_for=first.stands_for if first.only_sampled else None,
             weights=columns[subject.weights] if subject.weights else None,
             cluster=columns[cluster] if cluster else None,
@@ -134,9 +130,12 @@ class Basis:
                     yield name, f"It was added after the sample {sample} was drawn, so no coder saw it."
 
     def _notes(self, runs: Sequence[Run]) -> Iterator[str]:
-        last = self.samples[-1]
-        readable = (run for run in runs if run in self.reader.runs)
-        if later := [run.id for run in readable if self.reader.came_after(run, last)[self.numbers].any()]:
+        late = {
+            run.id: self.reader.labels(run).came_after(self.samples[-1])
+            for run in runs
+            if run in self.reader.runs
+        }
+        if later := [run for run, items in late.items() if items[self.numbers].any()]:
             yield (
                 f"Labels of {quoted(later)} came after the draw, and could have been tuned to the answers. "
                 "They give the uncorrected result, and the correction uses only labels from before."
@@ -160,9 +159,8 @@ def across_samples(tx: Session, project: Project, question: str | None, run: str
     # A pilot's answers were given to settle the codeframe.
     samples = [sample for sample in samples if sample.run] or samples
     named = get_run(tx, project, run) if run else None
-    records = [load_record(tx, project, sample) for sample in samples]
+    records = [shared_record(tx, project, sample) for sample in samples]
     version = max(named.codeframe_version if named else 1, *(sample.codeframe_version for sample in samples))
-    loaded = {record.sample.pk: record for record in records}
     used: list[Drawn] = []
     unused = {}
     for record in reversed(records):
@@ -173,7 +171,7 @@ def across_samples(tx: Session, project: Project, question: str | None, run: str
                 raise
             unused[record.sample.id] = "its codes cannot be carried into the later codeframe"
             continue
-        if reason := _why_unused(drawn := Drawn(tx, project, scoring, loaded), used):
+        if reason := _why_unused(drawn := Drawn(tx, project, scoring), used):
             unused[record.sample.id] = reason
         else:
             used.insert(0, drawn)

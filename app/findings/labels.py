@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session
 
-from app.models import Label, Project, Run, Sample
+from app.models import Project, Run, Sample
 from app.projects.codeframes import known_mapping, questions_of
-from app.runs.service import labels_of, list_runs
+from app.runs.service import list_runs
 from app.samples.labels import NO_LABEL, Labels, read_labels, to_value
 from app.samples.population import load_population
 from blindpair.kinds import kind_of
@@ -47,7 +46,6 @@ class RunReader:
     samples: Sequence[Sample]
     """Those whose draws will be asked about, in order."""
     _labels: dict[int, Labels] = field(default_factory=dict)
-    _batches: dict[int, Ints] = field(default_factory=dict)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -86,30 +84,6 @@ class RunReader:
             self._labels[run.pk] = replace(labels, values=values)
         return self._labels[run.pk]
 
-    def came_after(self, run: Run, sample: Sample) -> Mask:
-        """By item number. Such a label could have been tuned to the sample's answers."""
-        if run.pk not in self._batches:
-            self._batches[run.pk] = self._later_batches(run)
-        return self._batches[run.pk] > sample.batch
-
-    def at_draw(self, run: Run, sample: Sample) -> Labels:
-        labels, late = self.labels(run), self.came_after(run, sample)
-        if not late.any():
-            return labels
-        index, confidence = np.where(late, NO_LABEL, labels.index), np.where(late, np.nan, labels.confidence)
-        return Labels(labels.values, index, confidence)
-
-    def _later_batches(self, run: Run) -> Ints:
-        """By item number, its label's batch, or 0 if that is before every draw."""
-        batches = np.zeros(self.project.item_count, dtype=np.intp)
-        first_draw = min(sample.batch for sample in self.samples)
-        query = select(Label.batch, func.aggregate_strings(cast(Label.item, Text), " ")).where(
-            labels_of(self.project, run), Label.question == self.question, Label.batch > first_draw
-        )
-        for batch, items in self.tx.connection().execute(query.group_by(Label.batch)):
-            batches[np.fromstring(items, dtype=np.intp, sep=" ")] = batch
-        return batches
-
     def in_use(self, among: Collection[Run]) -> LabelsInUse:
         """A label that a sample covers comes first, then a sampled run's, then any. The later wins a tie."""
         named = {run.id: run for run in self.runs if run in among}
@@ -138,7 +112,7 @@ class RunReader:
         for run, sample in reversed(checked):
             if self.question in sample.questions and not sample.withdrawn_at:
                 population = load_population(self.tx, sample).numbers
-                found.covered[take(run, self.at_draw(run, sample), population)] = True
+                found.covered[take(run, self.labels(run).at_draw(sample), population)] = True
         for run in dict.fromkeys([*(run for run, _ in reversed(checked)), *reversed(found.runs)]):
             if len(lacking := np.flatnonzero(found.index == NO_LABEL)):
                 take(run, self.labels(run), lacking)

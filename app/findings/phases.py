@@ -1,7 +1,7 @@
 """From a sample's record to the phase of a corpus that the estimator takes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,32 +11,19 @@ from app.findings.labels import RunReader
 from app.items.columns import asked_of
 from app.items.standing import withdrawn_numbers
 from app.models import Project
+from app.samples.corpus import as_ratings
 from app.samples.labels import NO_LABEL, Labels
 from app.samples.population import NO_STRATUM, Population, load_population
-from app.samples.record import Record, load_record
+from app.samples.record import shared_record
 from app.samples.scoring import Scoring
 from app.samples.service import list_samples
 from blindpair.findings.columns import Column
-from blindpair.findings.corpus import NOT_AN_ANSWER, Codes, Phase, Ratings
-from blindpair.kinds import kind_of
-from blindpair.schemas.projects import Question
+from blindpair.findings.corpus import NOT_AN_ANSWER, Phase
 from blindpair.stats.arrays import Floats, Ints, Mask, divide, sum_by
 from blindpair.stats.sample import CodedSample
-from blindpair.stats.study import INVALID, Value
+from blindpair.stats.study import Value
 
 _MOST_RUNS = 3
-
-
-def as_ratings(question: Question, values: Sequence[Value], index: Ints) -> Ratings:
-    """`index` gives each rating's place among the values, or is −1."""
-    if not kind_of(question).has_codes:
-        numbers = [np.nan if value in (INVALID, NOT_AN_ANSWER) else value for value in values]
-        return np.array([*numbers, np.nan], np.float64)[index]
-    sets = [
-        frozenset([v]) if isinstance(v, str) else v if isinstance(v, frozenset) else frozenset()
-        for v in values
-    ]
-    return Codes(sets, index)
 
 
 @dataclass(frozen=True)
@@ -46,8 +33,6 @@ class Drawn:
     tx: Session
     project: Project
     scoring: Scoring
-    records: Mapping[int, Record] = field(default_factory=dict)
-    """Of other samples, by key, where they have been loaded already."""
 
     @cached_property
     def _population(self) -> Population:
@@ -192,7 +177,7 @@ class Drawn:
         items, values = [seen[:0]], []
         for sample in list_samples(tx, project) if len(seen) else ():
             if sample.pk < record.sample.pk and not sample.withdrawn_at and question in sample.questions:
-                earlier = self.records.get(sample.pk) or load_record(tx, project, sample)
+                earlier = shared_record(tx, project, sample)
                 if earlier.questions[question] == record.questions[question]:
                     item = np.array(earlier.items)[earlier.current.position]
                     kept = earlier.current.answer(question) & np.isin(item, seen)
@@ -207,7 +192,7 @@ class Drawn:
         before = [run for run in reversed(reader.runs) if run.batch <= sample.batch]
         found: list[Labels] = []
         for run in sorted(before, key=lambda run: run.id != sample.run):
-            labels = reader.at_draw(run, sample)
+            labels = reader.labels(run).at_draw(sample)
             if (labels.index[self.numbers] != NO_LABEL).any():
                 found.append(labels)
             if len(found) == _MOST_RUNS:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from app.findings.basis import Basis, across_samples
 from app.models import Project
 from app.projects.service import check_columns
-from app.samples.record import load_record
+from app.samples.record import shared_record
 from app.samples.scoring import load_scoring
 from app.samples.service import get_sample
 from blindpair.findings.regression import find_regression
@@ -16,7 +16,7 @@ from blindpair.schemas.findings import Regression, RegressionIn, Shares, SharesQ
 def load_basis(tx: Session, project: Project, sample: str | None, subject: Subject) -> Basis:
     if sample is None:
         return across_samples(tx, project, subject.question, subject.run)
-    record = load_record(tx, project, get_sample(tx, project, sample))
+    record = shared_record(tx, project, get_sample(tx, project, sample))
     return Basis.of_sample(tx, project, load_scoring(tx, project, record, subject.question, subject.run))
 
 

@@ -9,9 +9,9 @@ from app.db.database import Database
 from app.items.columns import has_text
 from app.items.standing import items_of, not_withdrawn
 from app.models import Item, Label, Project, Run, Sample
+from app.once import once
 from app.projects.codeframes import questions_of
 from blindpair.errors import Conflict, Forbidden, NotFound
-from blindpair.schemas.projects import Question
 from blindpair.schemas.runs import LabelCounts, RunDetail, RunIn, RunOut
 from blindpair.wording import quoted
 
@@ -106,7 +106,8 @@ def describe(tx: Session, project: Project, run: Run) -> RunDetail:
         **dict(RunOut.model_validate(run)),
         labels=[
             LabelCounts(
-                **row._asdict(), unlabelled=max(_asked(tx, project, questions[row.question]) - row.labels, 0)
+                **row._asdict(),
+                unlabelled=max(_having(tx, project, questions[row.question].text) - row.labels, 0),
             )
             for row in counts
         ],
@@ -115,13 +116,12 @@ def describe(tx: Session, project: Project, run: Run) -> RunDetail:
     )
 
 
-def _asked(tx: Session, project: Project, question: Question) -> int:
-    """Of how many items it is asked. That is counted once for all the runs of a list."""
-    if question.text is None:
+@once
+def _having(tx: Session, project: Project, text: str | None) -> int:
+    """Of how many items a question about this text is asked."""
+    if text is None:
         return project.live_items
-    if (key := (Item, project.pk, question.text)) not in tx.info:
-        tx.info[key] = tx.scalar(select(func.count()).where(items_of(project), has_text(question.text)))
-    return int(tx.info[key])
+    return tx.execute(select(func.count()).where(items_of(project), has_text(text))).scalar_one()
 
 
 def _runs(project: Project) -> Select[Run]:

@@ -11,8 +11,9 @@ from app.items.standing import practice_numbers
 from app.models import Project, Run
 from app.projects.codeframes import pick_question, questions_of
 from app.runs.service import get_run
+from app.samples.columns import whole_column
 from app.samples.labels import NO_LABEL, Labels, read_labels
-from app.samples.population import matching, whole_column
+from app.samples.population import matching
 from app.samples.unseen import holdings, sharing_a_question
 from blindpair import limits
 from blindpair.errors import Invalid
@@ -128,7 +129,7 @@ def _questions(every: Mapping[str, Question], design: Design) -> tuple[list[Ques
 def _subset(tx: Session, project: Project, where: Mapping[str, Sequence[str]]) -> Mask:
     """A value that no item has is a slip, which would otherwise leave part of the subset out unnoticed."""
     for name in where:
-        present = dict.fromkeys(whole_column(tx, project, name, "where"))
+        present = dict.fromkeys(whole_column(tx, project, name, "where").texts())
         if unknown := [value for value in where[name] if cell_text(value) not in present]:
             raise Invalid(
                 f"No item has {quoted(unknown)} in the column {quoted([name])}. "
@@ -192,7 +193,7 @@ def _labels(tx: Session, project: Project, run: Run, question: Question, version
 
 
 def _with_sections(tx: Session, project: Project, frame: Frame, column: str, numbers: Ints) -> Frame:
-    every = whole_column(tx, project, column, "stratify_by")
+    every = whole_column(tx, project, column, "stratify_by").texts()
     cells = [every[number] or "(blank)" for number in numbers.tolist()]
     index = {name: place for place, name in enumerate(sorted(set(cells)))}
     if len(index) > limits.STRATIFYING_VALUES:

@@ -8,12 +8,11 @@ from app.projects.codeframes import questions_of
 from app.projects.service import check_columns, cluster_column
 from app.samples.candidates import Candidates
 from app.samples.columns import whole_columns
+from app.samples.corpus import as_ratings, corpus_of
 from app.samples.unseen import sharing_a_question
 from blindpair.errors import Invalid
-from blindpair.findings.corpus import Codes, Corpus, Phase, Ratings
+from blindpair.findings.corpus import Codes, Phase
 from blindpair.findings.precision import Outlook, WidthAt
-from blindpair.kinds import kind_of
-from blindpair.sampling.frame import as_numbers, codes_in
 from blindpair.schemas.plans import PlanIn
 
 
@@ -34,24 +33,18 @@ def finding_width(tx: Session, project: Project, candidates: Candidates, wanted:
         for name, column in whole_columns(tx, project, {*named, *filter(None, [cluster])}).items()
     }
     question = questions_of(tx, project, setting.codeframe_version)[setting.question]
-    labels: Ratings
-    if frame.codes:
-        labels = Codes([frozenset(codes_in(value)) for value in frame.values], frame.label[rows])
-    else:
-        labels = as_numbers(frame.values)[frame.label[rows]]
+    labels = as_ratings(question, frame.values, frame.label[rows])
+    if not isinstance(labels, Codes):
         if (invalid := np.isnan(labels)).all():
             raise Invalid(
                 "None of the run's labels is a number on the scale. Correct them first.", field="run"
             )
         labels[invalid] = labels[~invalid].mean()
-    corpus = Corpus(
+    corpus = corpus_of(
+        question,
         size=len(rows),
         machine=labels,
         phases=[Phase.census(labels, len(rows))],
-        codes=list(question.order),
-        nets=question.nets,
-        labels={code.id: code.label for code in question.codes},
-        bounds=(0, 1) if kind_of(question).has_codes else question.bounds,
         weights=columns.get(finding.weights or ""),
         cluster=columns.get(cluster or ""),
         target=finding.target,

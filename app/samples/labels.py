@@ -1,7 +1,7 @@
 """Turning stored labels and answers into the values that the statistics take."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -9,7 +9,8 @@ from pydantic_core import from_json
 from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session
 
-from app.models import Label, Project, Run
+from app.models import Label, Project, Run, Sample
+from app.once import once_while_small
 from app.projects.codeframes import mapping_between, questions_of
 from app.runs.service import labels_of
 from blindpair.kinds import kind_of
@@ -19,7 +20,6 @@ from blindpair.stats.arrays import Floats, Ints, Mask
 from blindpair.stats.study import INVALID, Value
 
 NO_LABEL = -1
-_MOST_KEPT = 500_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,21 @@ class Labels:
     """Into `values`, or `NO_LABEL`."""
     confidence: Floats
     """NaN where absent."""
+    batch: Ints
+    """The one that brought it, or 0."""
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def came_after(self, sample: Sample) -> Mask:
+        """Such a label could have been tuned to the sample's answers."""
+        return self.batch > sample.batch
+
+    def at_draw(self, sample: Sample) -> "Labels":
+        if not (late := self.came_after(sample)).any():
+            return self
+        index, confidence = np.where(late, NO_LABEL, self.index), np.where(late, np.nan, self.confidence)
+        return replace(self, index=index, confidence=confidence)
 
     def agree_with(self, other: "Labels") -> Mask:
         own = {value: index for index, value in enumerate(self.values)}
@@ -70,36 +85,20 @@ def label_reader(
     return cache(lambda stored: INVALID if stored is None else read(from_json(stored)))
 
 
-def read_labels(
-    tx: Session, project: Project, run: Run, question: str, version: int, *, by_batch: int | None = None
-) -> Labels:
-    """All of a run's labels, or those that it had by the end of a batch, such as that of a sample's draw.
-
-    A transaction keeps the last few, since each of its samples may ask for them. So never change them.
-    """
-    kept: dict[object, Labels] = tx.info.setdefault(Labels, {})
-    if (key := (run.pk, question, version, by_batch, project.batches_done, project.item_count)) not in kept:
-        if len(kept) * project.item_count > _MOST_KEPT:
-            kept.clear()
-        kept[key] = _read_labels(tx, project, run, question, version, by_batch)
-    return kept[key]
-
-
-def _read_labels(
-    tx: Session, project: Project, run: Run, question: str, version: int, by_batch: int | None
-) -> Labels:
+@once_while_small
+def read_labels(tx: Session, project: Project, run: Run, question: str, version: int) -> Labels:
     read = label_reader(tx, project, run, question, version)
     # A million rows fetched one by one take seconds; a list of numbers for each label does not.
     items = func.aggregate_strings(cast(Label.item, Text), " ")
     confidences = func.aggregate_strings(func.coalesce(cast(Label.confidence, Text), "nan"), " ")
-    query = select(Label.value, items, confidences).where(labels_of(project, run), Label.question == question)
-    if by_batch is not None:
-        query = query.where(Label.batch <= by_batch)
+    query = select(Label.value, Label.batch, items, confidences).group_by(Label.value, Label.batch)
+    query = query.where(labels_of(project, run), Label.question == question)
+    size = project.item_count
     values: dict[Value, int] = {}
-    index, confidence = np.full(project.item_count, NO_LABEL), np.full(project.item_count, np.nan)
-    for stored, listed, given in tx.connection().execute(query.group_by(Label.value)):
+    index, confidence, batches = np.full(size, NO_LABEL), np.full(size, np.nan), np.zeros(size, np.intp)
+    for stored, batch, listed, given in tx.connection().execute(query):
         numbers = np.fromstring(listed, dtype=np.intp, sep=" ")
-        index[numbers] = values.setdefault(read(stored), len(values))
+        index[numbers], batches[numbers] = values.setdefault(read(stored), len(values)), batch
         confidence[numbers] = np.fromstring(given, sep=" ")
     index.flags.writeable = confidence.flags.writeable = False
-    return Labels(list(values), index, confidence)
+    return Labels(list(values), index, confidence, batches)

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 
 from app.models import Project
 from app.samples.candidates import Candidates
-from app.samples.population import matching, whole_column
+from app.samples.columns import whole_column
+from app.samples.population import matching
 from app.samples.record import load_record
 from app.samples.scoring import load_scoring
 from app.samples.unseen import sharing_a_question
@@ -122,6 +123,6 @@ def find_baseline(tx: Session, project: Project, candidates: Candidates, design:
 
 
 def subsets(tx: Session, project: Project, column: str) -> Subsets:
-    cells = compress(whole_column(tx, project, column, "column"), matching(tx, project, {}))
+    cells = compress(whole_column(tx, project, column, "column").texts(), matching(tx, project, {}))
     found = [Subset(value=value, items=items) for value, items in Counter(cells).items() if value]
     return Subsets(subsets=found[-_MOST_SUBSETS:], unlisted=len(found[:-_MOST_SUBSETS]))

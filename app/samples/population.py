@@ -10,12 +10,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.bulk import CHUNK_BYTES, by_column
-from app.items.columns import cell_text, read_columns
+from app.items.columns import cell_text
 from app.items.standing import withdrawn_numbers
 from app.models import Project, Sample, SampleItem
 from app.models.draw import Reserve
+from app.once import once_while_small
 from app.projects.codeframes import questions_of
 from app.runs.service import get_run
+from app.samples.columns import whole_column
 from app.samples.labels import NO_LABEL, read_labels
 from blindpair.stats.arrays import Floats, Ints, Mask
 
@@ -42,16 +44,12 @@ class Population:
     turn: Ints
     """A top-up takes each stratum's undrawn items in this order."""
 
+    def __len__(self) -> int:
+        return len(self.numbers)
 
+
+@once_while_small
 def load_population(tx: Session, sample: Sample) -> Population:
-    """A transaction keeps the last that it read, since a report asks for it often. So never change it."""
-    if tx.info.get(Population, [None])[0] != (key := (sample.pk, sample.size)):
-        tx.info[Population] = key, _read_population(tx, sample)
-    population: Population = tx.info[Population][1]
-    return population
-
-
-def _read_population(tx: Session, sample: Sample) -> Population:
     columns = SampleItem.item, SampleItem.stratum, SampleItem.weight, SampleItem.position
     query = select(*columns).where(SampleItem.sample_pk == sample.pk, SampleItem.position < sample.size)
     parts = [[np.array(column) for column in by_column(tx, query)]]
@@ -109,7 +107,7 @@ def covered(tx: Session, project: Project, sample: Sample, question: str) -> Int
     ):
         return np.zeros(0, dtype=np.intp)
     numbers = load_population(tx, sample).numbers
-    labels = read_labels(tx, project, run, question, run.codeframe_version, by_batch=sample.batch)
+    labels = read_labels(tx, project, run, question, run.codeframe_version).at_draw(sample)
     return np.extract(labels.index[numbers] != NO_LABEL, numbers)
 
 
@@ -118,15 +116,6 @@ def matching(tx: Session, project: Project, where: Mapping[str, Sequence[str]]) 
     matches = np.ones(project.item_count, dtype=bool)
     matches[withdrawn_numbers(tx, project)] = False
     for name, values in where.items():
-        wanted = set(map(cell_text, values))
-        matches &= np.array([cell in wanted for cell in whole_column(tx, project, name, "where")], dtype=bool)
+        wanted, column = set(map(cell_text, values)), whole_column(tx, project, name, "where")
+        matches &= np.array([cell in wanted for cell in (*column.cells, None)])[column.index]
     return matches
-
-
-def whole_column(tx: Session, project: Project, name: str, field: str) -> list[str | None]:
-    """By item number. It is read once in a transaction, in which every wave may ask for it."""
-    key = (whole_column, project.pk, name)
-    if key not in tx.info:
-        tx.info[key] = read_columns(tx, project, [name], field=field)[name]
-    cells: list[str | None] = tx.info[key]
-    return cells

@@ -13,6 +13,7 @@ from app.db.bulk import by_column
 from app.items.standing import withdrawn_numbers
 from app.members.service import list_members
 from app.models import DUE, Assignment, Member, Project, Role, Sample, SampleItem, Stratum
+from app.once import once
 from app.projects.codeframes import questions_of
 from app.samples.responses import Responses, load_responses
 from blindpair.schemas.projects import Question
@@ -139,3 +140,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
         open_places=tx.connection().scalars(places.where(Assignment.state.in_(DUE))).all(),
         members=members,
     )
+
+
+shared_record = once(load_record)
+"""For a transaction that only reads, and comes back to a sample for each question."""

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.items.columns import asked_of
 from app.models import Label, Project, Run, Sample
+from app.once import once
 from app.projects.codeframes import questions_of
 from app.runs.service import get_run, list_runs
 from app.samples.labels import NO_LABEL, read_labels
@@ -21,6 +22,7 @@ from blindpair.stats.arrays import Ints, Mask
 from blindpair.wording import counted, quoted
 
 
+@once
 def why_not_representative(
     tx: Session, project: Project, sample: Sample, run: Run | None = None
 ) -> str | None:
@@ -32,13 +34,9 @@ def why_not_representative(
         )
     if not sample.imported or sample.method != "simple":
         return None
-    # A report asks this for each of its questions.
-    key = (why_not_representative, sample.pk, run and run.pk)
-    if key not in tx.info:
-        population = load_population(tx, sample)
-        runs, picked = _witnesses(tx, project, sample, run), population.position != UNDRAWN
-        tx.info[key] = why_not_random(tx, project, runs, sample.questions, population.numbers, picked)
-    return tx.info[key] or None
+    population = load_population(tx, sample)
+    runs, picked = _witnesses(tx, project, sample, run), population.position != UNDRAWN
+    return why_not_random(tx, project, runs, sample.questions, population.numbers, picked)
 
 
 def why_not_for_question(

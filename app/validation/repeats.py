@@ -6,8 +6,9 @@ from itertools import count
 from statistics import fmean
 
 from app.models import Item
+from app.once import once
 from app.samples.scoring import Scoring
-from app.validation.view import SampleView, once
+from app.validation.view import SampleView
 from app.validation.wording import with_interval
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.notices import Notice

@@ -10,13 +10,14 @@ import numpy as np
 from app.items.columns import asked_of, read_columns
 from app.items.standing import practice_numbers, withdrawn_numbers
 from app.models import Sample
+from app.once import once
 from app.projects.codeframes import pick_question, questions_of
 from app.samples.population import covered
 from app.samples.scoring import Scoring, as_at_draw
 from app.validation.staleness import briefing_revisions, provenance_changes
 from app.validation.subject import coefficient_of, labelling_run, main_figure
 from app.validation.verdicts import verdict
-from app.validation.view import ProjectView, SampleView, once
+from app.validation.view import ProjectView, SampleView
 from app.validation.wording import listed, quote, with_interval
 from blindpair.errors import Conflict
 from blindpair.sampling.drift import LIMIT, Reading, cusum

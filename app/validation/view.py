@@ -1,11 +1,11 @@
 """One consistent view of a project and its samples, from which every figure in a response is worked out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
+from functools import cached_property
 from operator import itemgetter
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
+from typing import Any, get_args
 
 import numpy as np
 from sqlalchemy import func, inspect, literal, select
@@ -16,33 +16,16 @@ from app.changes.turns import load_project
 from app.db.bulk import by_column, chunks
 from app.db.database import Database
 from app.models import AuditEntry, Item, Look, Project, Run, Sample, SampleItem
+from app.once import once
 from app.runs.service import list_runs, note_scored
 from app.samples.population import Population, load_population
-from app.samples.record import Record, load_record
+from app.samples.record import Record, shared_record
 from app.samples.scoring import Scoring, load_pair, load_scoring
 from app.samples.service import get_sample, list_samples
 from blindpair.schemas.audit import Action
 
 _BEARING = set(get_args(Action)) - {"adjudicated", "opened_for_review"}
 """Review writes an entry for every item, and changes no figure."""
-
-
-View = TypeVar("View", "ProjectView", "SampleView")
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def once(work_out: Callable[Concatenate[View, P], T]) -> Callable[Concatenate[View, P], T]:
-    """Keep each result with its view, since every wave or question of a reply may ask for the same."""
-
-    @wraps(work_out)
-    def kept(view: View, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = work_out, args, *kwargs.items()
-        if key not in view.kept:
-            view.kept[key] = work_out(view, *args, **kwargs)
-        return cast(T, view.kept[key])
-
-    return kept
 
 
 class ProjectView:
@@ -52,7 +35,7 @@ class ProjectView:
         self.tx, self.project = tx, project
         self.fired: list[Look] = []
         self.scored: set[Run] = set()
-        self.kept: dict[object, object] = {}
+        self.info: dict[object, object] = {}
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -76,7 +59,7 @@ class ProjectView:
 
     @once
     def view(self, sample: Sample) -> "SampleView":
-        return SampleView(self, load_record(self.tx, self.project, sample), self.log)
+        return SampleView(self, shared_record(self.tx, self.project, sample), self.log)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +67,7 @@ class SampleView:
     whole: ProjectView
     record: Record
     log: Sequence[AuditEntry] = field(repr=False)
-    kept: dict[object, object] = field(default_factory=dict, init=False, repr=False)
+    info: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def tx(self) -> Session:

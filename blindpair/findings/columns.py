@@ -58,6 +58,11 @@ class Column:
         place: dict[str | None, int] = {None: -1, **{text: at for at, text in enumerate(cells)}}
         return cls(name, cells, np.fromiter(map(place.__getitem__, listed), np.intp, len(listed)), name_row)
 
+    def texts(self) -> list[str | None]:
+        """For each item, as `of` was given them."""
+        cells = [*map(str, self.cells), None]
+        return [cells[at] for at in self.index.tolist()]
+
     def take(self, rows: Ints) -> "Column":
         """These rows, which are in order, with only the cells that they have."""
         if np.array_equal(rows, np.arange(len(self.index))):

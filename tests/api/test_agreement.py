@@ -175,6 +175,17 @@ def test_a_subgroup_too_small_to_hide_an_item_gets_no_figure(project):
     refused(project.get("/samples/s/subgroups", by="age"), 422, "'age'", "'wave'")
 
 
+def test_a_subgroup_goes_by_an_items_context_before_its_meta(project):
+    machine = {f"i{n}": ["price", "service"][n % 2] for n in range(40)}
+    project.add_items(list(machine)[:25], context={"shop": "shown"}, meta={"shop": "hidden"})
+    project.add_items(list(machine)[25:], meta={"shop": "hidden"})
+    project.add_run(machine)
+    project.draw(run="run-1", double_coded=0)
+    project.coder().code(machine)
+    groups = ok(project.get("/samples/s/subgroups", by="shop"))["groups"]
+    assert {each["value"]: each["machine_human"]["n"] for each in groups} == {"shown": 25, "hidden": 15}
+
+
 def test_null_and_empty_values_ask_for_the_defaults(project):
     project.add_items("ab", context="Asked in May", meta=None)
     assert project.draw(size=None, threshold=None, question=None)["threshold"] == 0.7
