@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
-from app.coding import origins, places, shown
-from app.coding.coder import Coder, advance, lock_coder, own_progress, progress_in
+from app.coding import origins, places, queue, shown
+from app.coding.coder import Coder, Standing, advance, lock_coder, own_progress, progress_in
 from app.coding.places import Seat
 from app.coding.schemas import AnswerIn, Saved
 from app.db.types import now
@@ -66,10 +66,30 @@ _APPEND = (
 
 
 def save_answer(
-    db: Connection, coder: Coder, assignment: str, answer: AnswerIn, *, undo_seconds: float | None
+    db: Connection,
+    coder: Coder,
+    assignment: str,
+    answer: AnswerIn,
+    *,
+    hold_seconds: float,
+    undo_seconds: float | None,
 ) -> Saved:
     """`undo_seconds` limits revisions to the last answer, for a coder who has access to machine labels."""
     samples = lock_coder(db, coder)
+    saved = _save(db, coder, samples, assignment, answer, undo_seconds)
+    if answer.next:
+        saved.next = queue.serve(db, coder, samples, saved.progress, hold_seconds)
+    return saved
+
+
+def _save(
+    db: Connection,
+    coder: Coder,
+    samples: list[Standing],
+    assignment: str,
+    answer: AnswerIn,
+    undo_seconds: float | None,
+) -> Saved:
     serving = {"coder": coder.pk, "served": assignment}
     served = db.execute(_SERVED, serving).first()
     if served is None:

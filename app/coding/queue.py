@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select,
 from app.coding import offers, shown
 from app.coding.coder import Coder, Standing, advance, lock_coder, progress_in, standings
 from app.coding.places import FREE
-from app.coding.schemas import NextItem
+from app.coding.schemas import NextItem, Progress
 from app.db.database import Database
 from app.db.types import now
 from app.models.coding import DUE, Assignment, Serving, State
@@ -55,6 +55,13 @@ _SERVE = insert(Serving)
 def next_item(db: Connection, coder: Coder, hold_seconds: float) -> NextItem | None:
     """The item that the coder holds or, failing that, the first one on offer in the oldest open sample."""
     samples = lock_coder(db, coder)
+    return serve(db, coder, samples, progress_in(samples), hold_seconds)
+
+
+def serve(
+    db: Connection, coder: Coder, samples: list[Standing], progress: Progress, hold_seconds: float
+) -> NextItem | None:
+    """As `next_item`, for a coder who is locked already."""
     claimed = next(filter(None, (_claim(db, coder, sample) for sample in samples if sample.may_offer)), None)
     if claimed is None:
         return None
@@ -64,9 +71,7 @@ def next_item(db: Connection, coder: Coder, hold_seconds: float) -> NextItem | N
         place = {"sample_pk": claimed.sample_pk, "position": claimed.position, "item": claimed.item}
         db.execute(_SERVE, {"coder_pk": coder.pk, "assignment": claimed.id, **place})
     item = shown.show(claimed, claimed.wanted, claimed.id)
-    return NextItem(
-        **dict(item), assignment=claimed.id, edition=claimed.edition, progress=progress_in(samples)
-    )
+    return NextItem(**dict(item), assignment=claimed.id, edition=claimed.edition, progress=progress)
 
 
 def seconds_to_wait(db: Database, coder: Coder) -> int | None:

@@ -54,12 +54,10 @@ async def next_item(call: Call) -> Response:
 @at_work.put("/assignments/{assignment}", summary="Answer, skip or revise", response_model=Saved)
 async def save_answer(assignment: PathId, body: AnswerIn, call: Call) -> Response:
     """Safe to repeat. When every question is null, the item goes to another coder."""
-    coder, undo_seconds = _coder(call), _undo_seconds(call)
-    return ready(
-        await call.write_briefly(
-            lambda db: answers.save_answer(db, coder, assignment, body, undo_seconds=undo_seconds)
-        )
+    save = partial(
+        answers.save_answer, hold_seconds=call.settings.hold_seconds, undo_seconds=_undo_seconds(call)
     )
+    return ready(await call.write_briefly(lambda db: save(db, _coder(call), assignment, body)))
 
 
 @coders.get("/brief", summary="Read the instructions and one's own progress")

@@ -95,6 +95,8 @@ class AnswerIn(Body):
     seconds: float | None = Field(default=None, ge=0, le=1e9)
     """The time spent on the item."""
     origin: Origin | None = None
+    next: bool = False
+    """Also get the next item, which saves a request."""
 
     def skip_of(self, question: str) -> Skip:
         return self.skip if isinstance(self.skip, str) else self.skip.get(question, "too_hard")
@@ -105,6 +107,8 @@ class Saved(Reply):
     version: int
     """How many times the coder has answered the item, or changed the answer."""
     progress: Progress
+    next: NextItem | None = Field(default=None, exclude_if=lambda item: item is None)
+    """Left out unless one was asked for and is on offer. `POST /next` then says whether to wait for one."""
 
 
 class OwnAnswer(Shown):

@@ -121,7 +121,7 @@ def _code(tx: Session, project: Project, survey: Survey) -> None:
             flagged=unsure,
             seconds=round(survey.rng.lognormvariate(1.8, 0.4), 1),
         )
-        save_answer(tx.connection(), coder, served.assignment, answer, undo_seconds=None)
+        save_answer(tx.connection(), coder, served.assignment, answer, hold_seconds=60, undo_seconds=None)
         coded.add(response.id)
         if len(coded) == _CODED_ITEMS:
             return

@@ -16,17 +16,33 @@ def cycle(coder):
     ok(coder.answer(coder.next(), survey.CODES[0]))
 
 
+def cycles_apart(coder):
+    while True:
+        yield cycle(coder)
+
+
+def cycles_joined(coder):
+    """As the coder's page does it."""
+    served = coder.next()
+    while True:
+        served = ok(coder.answer(served, survey.CODES[0], next=True))["next"]
+        yield
+
+
+WAYS = {"one request": cycles_joined, "two requests": cycles_apart}
+
+
 def cycles(server, sizes):
     """Projects take turns, so that a change in the machine's speed falls on all of them alike."""
     coders = {}
     for size in sizes:
         project = survey.labelled_project(server, size)
         project.draw(run="run-1", size=min(size, 100_000), double_coded=size)
-        coders[size] = project.coder()
-    rounds = [{size: seconds(partial(cycle, coder)) for size, coder in coders.items()} for _ in range(500)]
-    for size in sizes:
-        took = statistics.median(each[size] for each in rounds)
-        yield Measurement(f"Coder cycle (next + answer), {size:,} items", took, peer=f"cycle {size}")
+        coders |= {(size, way): work(project.coder(work.__name__)) for way, work in WAYS.items()}
+    rounds = [{case: seconds(work.__next__) for case, work in coders.items()} for _ in range(500)]
+    for size, way in coders:
+        took = statistics.median(each[size, way] for each in rounds)
+        yield Measurement(f"Coder cycle in {way}, {size:,} items", took, peer=f"cycle {size}")
 
 
 def reopened(server, _sizes):
@@ -51,13 +67,14 @@ def veteran(server, sizes):
 
 
 def teams(server, _sizes):
-    project = survey.labelled_project(server, 10_000)
-    project.draw(run="run-1", size=10_000, double_coded=10_000)
-    team = [project.coder(f"coder-{n}") for n in range(8)]
-    with meanwhile(lambda number: cycle(team[number]), threads=8) as done:
-        took = seconds(partial(time.sleep, 6))
-        count = len(done)
-    yield Measurement("8 coders at once", count / took, "cycles/s", peer="8 coders")
+    for way, work in WAYS.items():
+        project = survey.labelled_project(server, 10_000)
+        project.draw(run="run-1", size=10_000, double_coded=10_000)
+        team = [work(project.coder(f"coder-{n}")) for n in range(8)]
+        with meanwhile(lambda number, team=team: next(team[number]), threads=8) as done:
+            took = seconds(partial(time.sleep, 6))
+            count = len(done)
+        yield Measurement(f"8 coders at once, in {way}", count / took, "cycles/s", peer="8 coders")
 
 
 def polls(server, _sizes):

@@ -49,7 +49,8 @@ def everything_received(coder):
     while (served := call("POST", "/next")).status_code == 200:
         path = f"/assignments/{served.json()['assignment']}"
         for choice in ("nonsense", "price", "price", None if len(received) % 3 == 0 else "service"):
-            call("PUT", path, json={"answers": answers_to(served.json(), choice), "skip": "not_an_answer"})
+            body = {"answers": answers_to(served.json(), choice), "skip": "not_an_answer"}
+            call("PUT", path, json={**body, "next": len(received) % 2 == 0})
     call("GET", "/answers", params={"limit": 3})
     call("GET", "/brief")
     return received

@@ -40,6 +40,28 @@ def test_an_item_that_needs_two_coders_goes_to_exactly_two_of_five_who_ask_at_on
     assert all("retry-after" in reply.headers for reply in replies if reply.status_code == 204)
 
 
+def test_an_answer_brings_the_next_item_only_if_asked_and_a_repeat_brings_the_same(project):
+    open_sample(project, size=3)
+    coder, other = project.coder(), project.coder("other")
+    first = coder.next()
+    second = ok(coder.answer(first, "price", next=True))["next"]
+    assert (second["progress"]["answered"], second["text"] != first["text"]) == (1, True)
+    assert second == ok(coder.answer(first, "price", next=True))["next"] == coder.next()
+
+    assert "next" not in ok(coder.answer(second, "price"))
+    last = other.next()
+    assert "next" not in ok(coder.answer(second, "service", next=True))
+    assert ok(other.answer(last, None, next=True)).keys() == {"assignment", "version", "progress"}
+    assert ok(coder.answer(second, "service", next=True))["next"]["text"] == last["text"]
+
+
+def test_a_refused_answer_claims_no_item(project):
+    open_sample(project, size=2)
+    coder = project.coder()
+    refused(coder.answer(coder.next(), "nonsense", next=True), 422, "nonsense")
+    assert project.coder("other").next()
+
+
 def test_the_same_item_is_served_until_it_is_answered_even_to_parallel_requests(project):
     open_sample(project, size=10, double_coded=10)
     coder = project.coder()

@@ -173,5 +173,5 @@ def test_a_coder_at_work_renews_the_hold_and_an_absent_one_does_not(server, open
         page.clock.fast_forward("04:00")
     page.clock.fast_forward("04:00")
     answer(page, "1")
-    # One renewal, and one request for the next item.
-    assert len(requests) == 2
+    # The next item came with the answer's receipt.
+    assert len(requests) == 1

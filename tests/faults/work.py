@@ -87,8 +87,8 @@ class Team:
         self.acknowledged = {}
         self.refusals = Counter()
 
-    def answer(self, coder, served, code, may_refuse=()):
-        reply = coder.answer(served, code)
+    def answer(self, coder, served, code, may_refuse=(), **fields):
+        reply = coder.answer(served, code, **fields)
         if reply.status_code in may_refuse:
             self.refusals[reply.status_code] += 1
         else:
@@ -97,9 +97,11 @@ class Team:
         return reply
 
     def work(self, coder, may_refuse=()):
-        """Answer until nothing is on offer."""
-        while served := coder.next():
-            self.answer(coder, served, code_for(served["text"], coder.id), may_refuse)
+        """Answer until nothing is on offer. Some answers ask for the next item as well."""
+        offered = None
+        while served := offered or coder.next():
+            code = code_for(served["text"], coder.id)
+            offered = self.answer(coder, served, code, may_refuse, next=code != CODES[0]).json().get("next")
 
     def finish(self, may_refuse=()):
         at_once(lambda coder: self.work(coder, may_refuse), self.coders)

@@ -11,6 +11,7 @@ export function createQueue({ server, outbox, holdSeconds, onProgress }) {
   let turn = 0;
   let timer = null;
   let active = false;
+  let offered = null;
 
   function advanceIn(ms) {
     // An item claimed by a tab that nobody is looking at would be kept from the other coders.
@@ -30,8 +31,10 @@ export function createQueue({ server, outbox, holdSeconds, onProgress }) {
   async function advance() {
     const mine = ++turn;
     clearTimeout(timer);
+    offered = null;
     try {
-      const next = await outbox.emptied().then(server.next);
+      await outbox.emptied();
+      const next = await server.next(offered);
       if (mine === turn) show(next);
     } catch (error) {
       if (mine !== turn) return;
@@ -78,5 +81,5 @@ export function createQueue({ server, outbox, holdSeconds, onProgress }) {
     if (["held", "done", "failed"].includes(store.state.phase)) advance();
   });
 
-  return Object.assign(store, { advance, answered });
+  return Object.assign(store, { advance, answered, offer: (item) => (offered = item) });
 }

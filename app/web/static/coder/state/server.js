@@ -41,12 +41,17 @@ export function connect(token, { onEdition }) {
     return latest;
   }
 
-  async function next() {
-    const response = await request("POST", "next");
-    const item = await readJson(response);
-    if (!item) return { item: null, retryAfter: Number(response.headers.get("Retry-After")) };
+  async function receive(item) {
     if (item.edition !== edition) await brief();
     return { item: await complete(item) };
+  }
+
+  /** `offered` is the item that came with the last answer's receipt, if any did. */
+  async function next(offered) {
+    if (offered) return receive(offered);
+    const response = await request("POST", "next");
+    const item = await readJson(response);
+    return item ? receive(item) : { item: null, retryAfter: Number(response.headers.get("Retry-After")) };
   }
 
   async function answers(cursor, limit) {

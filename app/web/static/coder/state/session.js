@@ -41,18 +41,19 @@ export async function openSession(token) {
     reloadHistory();
   }
 
-  function onSaved({ assignment, version, progress }) {
+  function onSaved({ assignment, version, progress, next }) {
     savedVersions.set(assignment, version);
     onProgress(progress);
+    queue.offer(next);
   }
 
-  function send(item, body, version) {
-    outbox.add(item, body, version);
+  function send(item, body, version, { next = false } = {}) {
+    outbox.add(item, { ...body, next }, version);
     history.add({ ...item, ...body, version });
   }
 
   function answer(item, body) {
-    send(item, body, 0);
+    send(item, body, 0, { next: true });
     lastAnswer = { assignment: item.assignment, at: Date.now() };
     pace.set({ seconds: [...pace.state.seconds, body.seconds].slice(-PACE_WINDOW) });
     queue.answered();
