@@ -44,7 +44,7 @@ def _whole_app() -> Starlette:
     from app.main import create_app
 
     app = create_app()
-    # A full collection takes up to 100 ms, and one inside a write would hold every coder for that long.
+    # A full collection takes up to 100 ms, in which no request moves.
     gc.freeze()
     gc.set_threshold(50_000)
     return app

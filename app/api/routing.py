@@ -1,8 +1,7 @@
 """Routers that check who is calling before they read a byte of the body."""
 
-import codecs
 from asyncio import Semaphore
-from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -13,19 +12,19 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
-from pydantic_core import from_json
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from app.access.callers import Caller, authorise
 from app.access.tokens import hash_token
+from app.api.bodies import BoundedRequest
 from app.changes.turns import change_project, load_project
 from app.db.database import Database
 from app.models import Project, Role
 from app.progress import Job, under_way
 from app.settings import Settings
 from blindpair import limits
-from blindpair.errors import Invalid, Problem, TooLarge
+from blindpair.errors import Problem
 from blindpair.schemas.fields import ID_PATTERN, PLAIN_PATTERN
 
 T = TypeVar("T")
@@ -66,8 +65,8 @@ class Context:
         """For a few statements by key, which take less time than a thread would, unless they must wait."""
 
         def in_turn() -> T:
-            with self.db.write() as tx:
-                return work(tx.connection())
+            with self.db.write_plainly() as connection:
+                return work(connection)
 
         # Others queue here. Behind a thread each would need one too, and none would find it idle again.
         async with self.request.app.state.brief_writes:
@@ -93,46 +92,6 @@ def ready(reply: BaseModel) -> Response:
     return Response(reply.model_dump_json(), media_type="application/json")
 
 
-class _BoundedRequest(Request):
-    most_bytes: int
-
-    def refuse_above_limit(self, size: int) -> None:
-        if size > self.most_bytes:
-            raise TooLarge(
-                f"The request is over this route's limit of {self.most_bytes // limits.MEGABYTE} MB. "
-                "Send it in smaller parts."
-            )
-
-    async def stream(self) -> AsyncGenerator[bytes]:
-        size = 0
-        async for chunk in super().stream():
-            size += len(chunk)
-            self.refuse_above_limit(size)
-            yield chunk
-
-    async def json(self) -> Any:
-        body = await self.body()
-        if len(body) <= limits.MEGABYTE:
-            return _parse(body)
-
-        def parse_between_writes() -> Any:
-            with self.app.state.db.between_writes():
-                return _parse(body)
-
-        return await run_in_threadpool(parse_between_writes)
-
-
-def _parse(body: bytes) -> Any:
-    # Parsed, a tiny value takes thirty times its size. Each follows one of these marks.
-    if len(body) > limits.JSON_VALUES and sum(map(body.count, b",[{")) > limits.JSON_VALUES:
-        raise TooLarge(f"The request has over {limits.JSON_VALUES:,} values. Send it in smaller parts.")
-    try:
-        # Unlike the standard parser, this refuses NaN, lone surrogates and endless nesting.
-        return from_json(body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
-    except ValueError as error:
-        raise Invalid(f"The body is not valid JSON: {error}. Mend it there.", field="body") from None
-
-
 def router_for(
     *roles: Role, prefix: str, tag: str, most_bytes: int = limits.BODY_BYTES, checks_again: bool = False
 ) -> APIRouter:
@@ -146,6 +105,7 @@ def router_for(
     class Guarded(APIRoute):
         def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
             handle = super().get_route_handler()
+            model = self.body_field and self.body_field.field_info.annotation
 
             async def guard(request: Request) -> Response:
                 token = _token_in(request)
@@ -153,7 +113,7 @@ def router_for(
                 if checks_again:
                     known[caller.token_hash] = caller
                 try:
-                    return await _serve(handle, request, caller, most_bytes)
+                    return await _serve(handle, BoundedRequest(request, most_bytes, model), caller)
                 except Exception:
                     # A revoked token gets 401, whatever else is wrong with its request.
                     if known.pop(caller.token_hash, None):
@@ -166,19 +126,14 @@ def router_for(
 
 
 async def _serve(
-    handle: Callable[[Request], Coroutine[Any, Any, Response]],
-    request: Request,
-    caller: Caller,
-    most_bytes: int,
+    handle: Callable[[Request], Coroutine[Any, Any, Response]], request: Request, caller: Caller
 ) -> Response:
     _drop_empty_parameters(request)
-    bounded = _BoundedRequest(request.scope, request.receive)
-    bounded.most_bytes, bounded.state.caller = most_bytes, caller
-    bounded.refuse_above_limit(int(request.headers.get("content-length", 0)))
+    request.state.caller = caller
     try:
         with under_way(Job(caller.member_pk, request.method, request.scope["path"])):
             async with _turns.setdefault((caller.member_pk, caller.project_pk), Semaphore(_AT_ONCE)):
-                return await handle(bounded)
+                return await handle(request)
     except Exception as error:
         # FastAPI turns whatever interrupts the reading of a body into a bare 400.
         if isinstance(error.__cause__, Problem | OSError):

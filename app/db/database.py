@@ -1,5 +1,7 @@
 """Explicit transactions and named locks, on SQLite or PostgreSQL."""
 
+import gc
+import os
 import sqlite3
 import sys
 import threading
@@ -95,8 +97,14 @@ class Database(ABC):
     @abstractmethod
     def write(self) -> AbstractContextManager[Session]: ...
 
+    @contextmanager
+    def write_plainly(self) -> Iterator[Connection]:
+        """As `write`, for statements that need no session."""
+        with self.write() as tx:
+            yield tx.connection()
+
     def write_if_idle(self) -> AbstractContextManager[Connection | None]:
-        """A write that has nobody to wait for, or None."""
+        """A plain write that has nobody to wait for, or None."""
         return nullcontext()
 
     def between_writes(self) -> AbstractContextManager[object]:
@@ -182,6 +190,9 @@ class Sqlite(Database):
         with self._writer if wait else nullcontext(), ExitStack() as turn:
             with _file_lock(f"{self.file}-next", wait):
                 turn.enter_context(_file_lock(f"{self.file}-writer", wait))
+            # A collection in any thread would halt this one, for 100 ms or more beside a large request.
+            gc.disable()
+            turn.callback(gc.enable)
             yield
 
     def _keep_log_short(self) -> None:
@@ -245,9 +256,12 @@ def _file_lock(path: str, wait: bool) -> Iterator[None]:
         with FileLock(path, poll_interval=0.001, blocking=wait):
             yield
     else:
-        with Path(path).open("ab", buffering=0) as file:
+        file = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
+        try:
             fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
             yield
+        finally:
+            os.close(file)
 
 
 class Postgres(Database):
@@ -300,6 +314,11 @@ class Postgres(Database):
             tx.commit()
         for table, rows in tx.info.get(ADDED, {}).items():
             self._note_growth(table, rows)
+
+    @contextmanager
+    def write_plainly(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            yield connection
 
     def _note_growth(self, table: str, rows: int) -> None:
         """Autovacuum may be a minute behind, and in a table that it last saw empty all indexes look alike."""

@@ -12,7 +12,6 @@ from benchmarks.speed import survey
 from benchmarks.speed.timing import Measurement, meanwhile
 from tests.support.files import upload
 from tests.support.project import ok
-from tests.support.server import ADMIN_TOKEN
 
 _PAUSE_SECONDS = 0.03
 
@@ -27,7 +26,7 @@ def stalls(server, sizes):
     with (
         _waits(partial(_code, server, busy.coder().token)) as own,
         _waits(partial(_code, server, other.coder().token)) as elsewhere,
-        _waits(partial(_read, server, f"{other.path}/audit")) as lead,
+        _waits(partial(_read, other.member("lead"), f"{other.path}/audit")) as lead,
     ):
         for name, job in _jobs(server, busy, size):
             start = time.monotonic()
@@ -48,8 +47,7 @@ def _code(server, token, timed):
         timed(partial(http.put, path, json={"answers": {"reason": survey.CODES[0]}}))
 
 
-def _read(server, path, timed):
-    http = server.client(ADMIN_TOKEN)
+def _read(http, path, timed):
     while True:
         ok(timed(partial(http.get, path)))
 
