@@ -68,7 +68,7 @@ def agree(
     options = {name: v for name, v in context.params.items() if name not in ("file", "as_json", "everything")}
     options |= {name: _listed(options[name]) for name in _LISTS}
     try:
-        with working():
+        with working("Working out the agreement"):
             result = blindpair.agree(file, **options)
     except Ambiguous as doubt:
         raise Invalid(f"{file}: {doubt.worded(partial(as_options, context))}") from None

@@ -103,7 +103,7 @@ def _progress(client: "Client") -> Iterator[None]:
                 steps = (
                     _step(job) for job in jobs if job.step and job.seconds <= seconds + _PROGRESS_SECONDS
                 )
-                show(f"{next(steps, 'Working')} ({seconds:.0f} s)")
+                show(next(steps, "Working"))
 
     with working() as show:
         threading.Thread(target=watch, daemon=True).start()

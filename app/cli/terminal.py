@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -39,12 +40,24 @@ def print_json(result: dict[str, Any]) -> None:
 
 @contextmanager
 def working(words: str = "Working") -> Iterator[Callable[[str], None]]:
-    """A spinner on a terminal, with whatever words the caller last gave it."""
+    """A spinner on a terminal, with whatever words the caller last gave it and the seconds so far."""
     if not sys.stderr.isatty():
         yield lambda _words: None
         return
     from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
     from rich.text import Text
 
-    with Console(stderr=True).status(words) as status:
-        yield lambda words: status.update(Text(safe(words)))
+    spinner, started = Spinner("dots"), time.monotonic()
+
+    def show(latest: str) -> None:
+        nonlocal words
+        words = latest
+
+    def line() -> Spinner:
+        spinner.update(text=Text(f"{safe(words)} ({time.monotonic() - started:.0f} s)"))
+        return spinner
+
+    with Live(get_renderable=line, console=Console(stderr=True), refresh_per_second=10, transient=True):
+        yield show
