@@ -16,7 +16,11 @@ def test_a_lead_sees_a_conclusion_overturned_and_keeps_it_for_the_annex(project,
     ok(upload(project, "answers", frame.human.dropna().to_csv(), sample="s", run="run-1"))
     lead = open_console(open_page, project, "findings")
     sees(lead, "How common each code is")
+    held = []
+    lead.route("**/shares?*", lambda route: held.append(route), times=1)
     lead.get_by_label("Compare by").select_option("region")
+    sees(lead, "Still working…")
+    held[0].continue_()
     sees(lead, "Where region is “north” and not “<b>south</b>”, the share of “price” is")
     sees(lead, "so the correction changes the conclusion")
     expect(lead.locator(".finding-marks .chart-dot")).to_have_count(3)

@@ -1,6 +1,6 @@
 import { html, useLayoutEffect, useRef } from "../../shared/preact.js";
 import { ErrorNotice } from "../../shared/ui.js";
-import { Awaited } from "./working.js";
+import { Awaited, Working } from "./working.js";
 
 /** A page's heading. It takes the focus on arrival, as a page load would. */
 export function PageHead({ title, badge, about, children }) {
@@ -39,10 +39,10 @@ export function More({ title, children }) {
 }
 
 /** Shows `children(data)` once it is loaded. After a passing fault the last data stays, under the error. */
-export function Loaded({ state: { data, error, reload }, children }) {
+export function Loaded({ state: { data, error, behind, reload }, children }) {
   if (data === undefined && !error) return html`<${Awaited} />`;
   const usable = data !== undefined && (!error || error.temporary);
-  return html`${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}${usable && children(data)}`;
+  return html`${error && html`<${ErrorNotice} error=${error} retry=${reload} />`}${behind && html`<${Working} />`}${usable && children(data)}`;
 }
 
 /** Several states as one for Loaded, whose data is the list of theirs. */

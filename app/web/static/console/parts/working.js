@@ -8,7 +8,7 @@ const PAUSE_MS = 700;
 // The request that is waited for may have left a little before this component appeared.
 const SLACK_SECONDS = 1;
 
-/** Null at first. Then the oldest request since this began that says how far it is, or else {}. */
+/** Null at first. Then the seconds `waited`, with the oldest request since this began that says how far it is. */
 function useJob(api) {
   const [job, setJob] = useState(null);
   useEffect(() => {
@@ -20,8 +20,8 @@ function useJob(api) {
       // The request that is being waited for reports any fault itself.
       const { jobs } = await api.get("/api/work").catch(() => ({ jobs: [] }));
       if (!wanted) return;
-      const waited = (performance.now() - began) / 1000 + SLACK_SECONDS;
-      setJob(jobs.find(({ step, seconds }) => step && seconds <= waited) ?? {});
+      const waited = (performance.now() - began) / 1000;
+      setJob({ ...jobs.find(({ step, seconds }) => step && seconds <= waited + SLACK_SECONDS), waited });
       timer = setTimeout(look, PAUSE_MS);
     }
     return () => {
@@ -34,17 +34,16 @@ function useJob(api) {
 
 /**
  * Render it while a request runs. Once that takes a while, it shows how far the server has got or, if the
- * server does not say, the words in `otherwise`.
+ * server does not say, the words in `otherwise`. Where there is no count, the seconds show that it is alive.
  */
-export function Working({ otherwise }) {
+export function Working({ otherwise = "Still working" }) {
   const job = useJob(useSession()?.api);
-  const step = job && (job.step ?? otherwise);
-  if (!step) return null;
-  const { done, total } = job;
+  if (!job) return null;
+  const { step = otherwise, done, total, waited } = job;
   const extent = done ? `: ${count(done)}${total ? ` of ${count(total)}` : ""}` : "…";
   return html`
     <div class="working stack tight" role="status">
-      <span class="muted small">${step + extent}</span>
+      <span class="muted small">${step + extent}${!done && html`<span aria-hidden="true"> ${Math.round(waited)} s</span>`}</span>
       ${total > 1 && html`<${Progress} value=${done} max=${total} label=${step} />`}
     </div>`;
 }

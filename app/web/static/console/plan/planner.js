@@ -1,6 +1,6 @@
 import { plural } from "../../shared/format.js";
 import { html } from "../../shared/preact.js";
-import { ErrorNotice, Loading, Notice } from "../../shared/ui.js";
+import { ErrorNotice, Notice } from "../../shared/ui.js";
 import { useProject } from "../context.js";
 import { MapInvalidButton } from "../data/invalid-labels.js";
 import { isInPoints } from "../findings/choices.js";
@@ -8,6 +8,7 @@ import { useFields } from "../hooks/use-fields.js";
 import { useLatest, useSettled } from "../hooks/use-latest.js";
 import { Form } from "../parts/form.js";
 import { Card } from "../parts/layout.js";
+import { Awaited } from "../parts/working.js";
 import { firstDesign, toDraw, toPlan } from "./design.js";
 import { DesignForm } from "./design-form.js";
 import { Forecast } from "./forecast.js";
@@ -67,7 +68,7 @@ export function Planner({ beside, onDrawn }) {
   function forecast() {
     if (plan.error)
       return html`<${ErrorNotice} error=${plan.error} retry=${plan.error.temporary && plan.reload} />`;
-    if (!question) return html`<${Loading} label="Working out the plan…" />`;
+    if (!question) return html`<${Awaited} label="Working out the plan…" />`;
     const inPoints = isInPoints(JSON.parse(asked).finding ?? {}, question);
     return html`<div class="stack" aria-busy=${behind}><${Forecast} plan=${plan.data} question=${question} inPoints=${inPoints} onResize=${resize} /></div>`;
   }

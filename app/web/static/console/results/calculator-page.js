@@ -125,7 +125,7 @@ export default function CalculatorPage() {
         </div>
         ${report && html`<${SheetChoice} report=${report} choices=${choices} /><${Columns} report=${report} choices=${choices} />`}
         ${isCurrent && html`<${Problems} report=${report} onChoose=${choose.run} />`}
-        ${choose.busy && html`<${Working} otherwise="Working out the agreement" />`}
+        ${choose.busy && html`<${Working} />`}
         ${(choose.error ?? take.error) && html`<${ErrorNotice} error=${choose.error ?? take.error} />`}
       <//>
     </div>
