@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from blindpair import limits
 from blindpair.errors import Invalid, TooLarge
+from blindpair.interpreter import UNINTERRUPTED
 
 
 class BoundedRequest(Request):
@@ -42,7 +43,7 @@ class BoundedRequest(Request):
 
     def _read_large(self, body: bytes) -> Any:
         """FastAPI would check it on the event loop, and so halt every other request. It passes a model on."""
-        with self.app.state.db.between_writes():
+        with UNINTERRUPTED:
             parsed = _parse(body)
         try:
             return self.model.model_validate(parsed)

@@ -22,6 +22,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from blindpair.errors import Invalid
+from blindpair.interpreter import UNINTERRUPTED
 
 if sys.platform != "win32":
     import fcntl
@@ -107,10 +108,6 @@ class Database(ABC):
         """A plain write that has nobody to wait for, or None."""
         return nullcontext()
 
-    def between_writes(self) -> AbstractContextManager[object]:
-        """For a long call that keeps the interpreter, and so would halt a write that others wait for."""
-        return nullcontext()
-
     @abstractmethod
     def erase_deleted(self) -> None:
         """Clear the space that deleted rows took up."""
@@ -137,7 +134,7 @@ class Sqlite(Database):
         super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
         self.file = file
         self._log = Path(f"{file}-wal")
-        self._writer, self._copying = threading.Lock(), threading.Lock()
+        self._copying = threading.Lock()
         event.listen(self.engine, "connect", self._configure)
 
     @staticmethod
@@ -178,16 +175,13 @@ class Sqlite(Database):
                     yield connection
                 self._keep_log_short()
 
-    def between_writes(self) -> AbstractContextManager[object]:
-        return self._writer
-
     @contextmanager
     def _turn_to_write(self, wait: bool = True) -> Iterator[None]:
         """SQLite's own waiting polls with growing sleeps, in which a busy process can starve the others.
 
         Whoever is next holds the first lock while waiting for the second, so nobody gets two turns running.
         """
-        with self._writer if wait else nullcontext(), ExitStack() as turn:
+        with UNINTERRUPTED if wait else nullcontext(), ExitStack() as turn:
             with _file_lock(f"{self.file}-next", wait):
                 turn.enter_context(_file_lock(f"{self.file}-writer", wait))
             # A collection in any thread would halt this one, for 100 ms or more beside a large request.

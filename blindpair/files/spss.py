@@ -13,6 +13,7 @@ from blindpair.files.fields import Chunk, Field, Value, cells_that_fit
 from blindpair.files.headers import named_apart
 from blindpair.files.limits import MAX_CELLS_IN_MEMORY
 from blindpair.files.table import Column, Row, Table
+from blindpair.interpreter import UNINTERRUPTED
 from blindpair.wording import quoted
 
 _MAX_STRING_BYTES = 32_767
@@ -40,7 +41,8 @@ def read_sav(data: bytes, encoding: str | None) -> Table:
             raise FileLimitError(
                 f"The SPSS file has more than {MAX_CELLS_IN_MEMORY:,} cells. Save fewer variables."
             )
-        variables, about = library.read_sav(io.BytesIO(data), **options)
+        with UNINTERRUPTED:
+            variables, about = library.read_sav(io.BytesIO(data), **options)
     except (library.ReadstatError, library.PyreadstatError, UnicodeError, OverflowError) as error:
         raise FileError(
             f"The SPSS file cannot be read ({error}). Save it again, or name its encoding."
@@ -90,13 +92,14 @@ def write_sav(file: IO[bytes], fields: Sequence[Field], chunks: Iterable[Chunk])
     with tempfile.TemporaryDirectory(prefix="blindpair-") as folder:
         path = Path(folder, "export.sav")
         try:
-            library.write_sav(
-                pandas.DataFrame(variables),
-                path,
-                column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
-                variable_value_labels=value_labels,
-                row_compress=True,
-            )
+            with UNINTERRUPTED:
+                library.write_sav(
+                    pandas.DataFrame(variables),
+                    path,
+                    column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
+                    variable_value_labels=value_labels,
+                    row_compress=True,
+                )
         except (library.ReadstatError, library.PyreadstatError) as error:
             raise FileError(f"SPSS cannot hold {quoted(names)} ({error}). Export CSV instead.") from None
         file.write(path.read_bytes())
