@@ -281,14 +281,15 @@ class Comparison:
 
     def _gwet(self, pairs: Pairs, distance: Distance) -> Chance:
         """Every declared code counts, used or not, and so does the invalid label where there is one."""
-        counted = np.arange(self.codebook.size) < self.codebook.invalid
-        counted[pairs.first] = counted[pairs.second] = True
+        invalid = self.codebook.invalid
+        counted = np.arange(self.codebook.size) < invalid
+        counted[invalid] = max(pairs.first.max(initial=0), pairs.second.max(initial=0)) >= invalid
         q = int(counted.sum())
         mean_distance = float(distance.from_margin(counted / q) @ counted / q)
         return Chance(
             self.rated or self.weights,
             constant=float(q > 1),
             factor=-(1 - mean_distance) * q / max(q - 1, 1),
-            distance=Nominal(self.codebook.invalid),
+            distance=Nominal(invalid),
             least=mean_distance,
         )

@@ -32,12 +32,13 @@ class Panel:
 
     @cached_property
     def all_raters(self) -> Comparison:
-        pairs = Pairs.among(self.ratings)
+        pairs = Pairs.among(self.ratings).failing_apart(self.codebook.invalid)
         rated = self.strata.weights(self.ratings.counts > 0)
         return Comparison(self.codebook, pairs, self.strata.weights(pairs.paired), rated)
 
     def pair(self, one: int, other: int) -> Comparison:
         pairs = Pairs.between(self.ratings.column(one), self.ratings.column(other))
+        pairs = pairs.failing_apart(self.codebook.invalid)
         return Comparison(self.codebook, pairs, self.strata.weights(pairs.paired))
 
     def only(self, *raters: int) -> "Panel":

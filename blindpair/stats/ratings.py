@@ -177,6 +177,11 @@ class Pairs:
         item, first, second = (each[which] for each in (self.item, self.first, self.second))
         return Pairs(item, first, second, self.share[which], self.ratings, self.ordered)
 
+    def failing_apart(self, invalid: int) -> "Pairs":
+        """Two invalid labels do not agree, so the second side's become the other mark."""
+        moved = (self.second == invalid) & self.paired[self.item] & (self.ordered | (self.first == invalid))
+        return replace(self, second=self.second + moved, alone=None) if moved.any() else self
+
     def swapped(self) -> "Pairs":
         return replace(self, first=self.second, second=self.first)
 

@@ -96,3 +96,14 @@ def test_an_invalid_label_is_no_code_and_disagrees_with_every_one(scale, wrap):
     assert pair.raw_agreement.value == pytest.approx(4 / 6)
     assert [(each.code, each.precision.value) for each in pair.codes] == [("x", 1), ("y", 1)]
     assert any("2 invalid labels" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize(("scale", "wrap"), [("nominal", str), ("ordinal", str), ("multiple", list)])
+def test_two_invalid_labels_do_not_agree(scale, wrap):
+    ratings = [[wrap(code)] * 2 for code in "??xxxyyy"]
+    result = agree(ratings, codes=["x", "y"], scale=scale, invalid="?")
+    assert result.all_raters.raw_agreement.value == result.pairs[0].raw_agreement.value == 0.75
+    assert result.all_raters.krippendorff_alpha.value < 0.8
+    if scale == "nominal":
+        by_chance = 2 * (3 / 8) ** 2
+        assert result.pairs[0].cohen_kappa.value == pytest.approx((0.75 - by_chance) / (1 - by_chance))
