@@ -1,17 +1,17 @@
 """Agreement with each text counted once, for a corpus in which many are identical."""
 
 import hashlib
-from collections import Counter
-from itertools import count
-from statistics import fmean
+from functools import lru_cache
+
+import numpy as np
 
 from app.models import Item
-from app.once import once
 from app.samples.scoring import Scoring
 from app.validation.view import SampleView
 from app.validation.wording import with_interval
 from blindpair.schemas.estimates import Estimate
 from blindpair.schemas.notices import Notice
+from blindpair.stats.arrays import Floats, Ints
 from blindpair.stats.headline import Headline
 
 _MANY = 0.1
@@ -28,7 +28,7 @@ def distinct_texts(view: SampleView, scoring: Scoring, headline: Headline) -> tu
     shares = _shares(view, scoring, 1)
     if (repeated := _repeated(view, shares)) < _MANY:
         return None
-    figure = headline.subgroup([shares.get(position, 1) for position in range(view.sample.size)])
+    figure = headline.subgroup(np.nan_to_num(shares, nan=1))
     text = (
         f"About {repeated:.0%} of the items repeat another's text. With each text counted once, "
         f"machine–human agreement is {with_interval(figure)}."
@@ -36,29 +36,39 @@ def distinct_texts(view: SampleView, scoring: Scoring, headline: Headline) -> tu
     return None if figure.value is None else (figure, Notice(kind="repeated_texts", text=text))
 
 
-def _shares(view: SampleView, scoring: Scoring, step: int) -> dict[int, float]:
-    """By position, one over the number of items that have its text."""
+def _shares(view: SampleView, scoring: Scoring, step: int) -> Floats:
+    """By position, one over the number of items that have its text. NaN for one that is not looked at."""
     absent = view.record.unasked(scoring.question.id) | view.record.withdrawn
-    every = zip(count(0, step), _digests(view, scoring.question.text, step))
-    digests = {position: digest for position, digest in every if position not in absent}
-    copies = Counter(digests.values())
-    return {position: 1 / copies[digest] for position, digest in digests.items()}
+    positions = np.arange(0, view.sample.size, step)
+    present = np.isin(positions, list(absent), invert=True)
+    texts = _text_numbers(view, scoring.question.text, step)[present]
+    shares = np.full(view.sample.size, np.nan)
+    shares[positions[present]] = 1 / np.bincount(texts)[texts]
+    return shares
 
 
-@once
-def _digests(view: SampleView, name: str | None, step: int) -> list[bytes]:
-    """Of every `step`th item's text. Case and spacing make no difference."""
-    rows = view.read_items(Item.text, Item.texts, step=step)
-    wholes = (texts.get(name, "") if name else " ".join([text, *texts.values()]) for text, texts in rows)
-    return [
-        hashlib.blake2b(" ".join(each.casefold().split()).encode(), digest_size=16).digest()
-        for each in wholes
-    ]
+def _text_numbers(view: SampleView, name: str | None, step: int) -> Ints:
+    """For every `step`th item, one that equal texts share. Case and spacing make no difference."""
+    known = _known_at(view.tx.bind, view.sample.pk, view.project.revision)
+    if (name, step) not in known:
+        rows = view.read_items(Item.text, Item.texts, step=step)
+        wholes = (texts.get(name, "") if name else " ".join([text, *texts.values()]) for text, texts in rows)
+        plain = (" ".join(each.casefold().split()).encode() for each in wholes)
+        digests = [hashlib.blake2b(each, digest_size=16).digest() for each in plain]
+        known[name, step] = np.unique(np.array(digests, "S16"), return_inverse=True)[1]
+    return known[name, step]
 
 
-def _repeated(view: SampleView, shares: dict[int, float]) -> float:
+@lru_cache(maxsize=32)
+def _known_at(_database: object, _sample_pk: int, _revision: int) -> dict[tuple[str | None, int], Ints]:
+    """An answer changes no text, so the texts are read again only once the project has changed."""
+    return {}
+
+
+def _repeated(view: SampleView, shares: Floats) -> float:
     """The share of the population that counting each text once would remove."""
-    record, sizes = view.record, Counter(view.record.stratum)
-    weight = {stratum: record.strata[stratum].population / size for stratum, size in sizes.items()}
-    weights = [weight[record.stratum[position]] for position in shares]
-    return 1 - fmean(shares.values(), weights) if shares else 0
+    stratum, seen = np.array(view.record.stratum), ~np.isnan(shares)
+    weights = (
+        np.array([each.population for each in view.record.strata])[stratum] / np.bincount(stratum)[stratum]
+    )
+    return 1 - float(np.average(shares[seen], weights=weights[seen])) if seen.any() else 0
