@@ -1,5 +1,7 @@
 """Shares and regressions from a project's labels and answers."""
 
+from collections.abc import Container
+
 from sqlalchemy.orm import Session
 
 from app.findings.basis import Basis, across_samples
@@ -20,11 +22,11 @@ def load_basis(tx: Session, project: Project, sample: str | None, subject: Subje
     return Basis.of_sample(tx, project, load_scoring(tx, project, record, subject.question, subject.run))
 
 
-def shares(basis: Basis, asked: SharesQuery) -> Shares:
+def shares(basis: Basis, asked: SharesQuery, among: Container[str] | None = None) -> Shares:
     check_columns(basis.project, grouped := [asked.by] if asked.by else [], "by")
     corpus = basis.corpus(asked, grouped)
     by = basis.column(asked.by) if asked.by else None
-    found = find_shares(corpus, by, code=asked.code, against=asked.against)
+    found = find_shares(corpus, by, code=asked.code, against=asked.against, among=among)
     return found.model_copy(update=basis.described(found.notes))
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import count, product
 from string import ascii_uppercase
 
-from app.findings.shares import shares
+from app.findings.basis import Basis
+from app.findings.service import shares
 from app.models import Member, Run, Sample
 from app.samples.scoring import Scoring
 from app.validation.diagnosis import code_labels
@@ -18,7 +19,7 @@ from app.validation.wording import headline_name, symbol
 from blindpair.kinds import Kind, kind_of
 from blindpair.schemas.agreement import Agreement
 from blindpair.schemas.estimates import Estimate, Options
-from blindpair.schemas.findings import Shares
+from blindpair.schemas.findings import Shares, SharesQuery
 from blindpair.schemas.notices import NoticeKind
 from blindpair.schemas.ongoing import Pilot, Round
 from blindpair.schemas.runs import RunDetail
@@ -129,11 +130,8 @@ class Evidence:
 
     @cached_property
     def shares(self) -> Shares:
-        found = shares(self.view, self.scoring)
-        if self.is_long:
-            sampled = {each.code for each in self.agreement.codes}
-            found.codes = [each for each in found.codes if each.code in sampled]
-        return found
+        sampled = {each.code for each in self.agreement.codes} if self.is_long else None
+        return shares(Basis.of_sample(self.view.tx, self.view.project, self.scoring), SharesQuery(), sampled)
 
     @cached_property
     def pilot(self) -> Pilot | None:

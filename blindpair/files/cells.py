@@ -26,14 +26,13 @@ def as_text(value: object) -> str:
             return value
         case None:
             return ""
+        case float():
+            is_whole = value.is_integer() and abs(value) < _LARGEST_WHOLE_FLOAT
+            return str(int(value)) if is_whole else "" if math.isnan(value) else str(value)
         case bool():
             return "TRUE" if value else "FALSE"
         case int():
             return str(value)
-        case float() if value.is_integer() and abs(value) < _LARGEST_WHOLE_FLOAT:
-            return str(int(value))
-        case float():
-            return "" if math.isnan(value) else str(value)
         case list() | tuple() | dict():
             return json.dumps(value, ensure_ascii=False, default=as_text)
         case set() | frozenset():

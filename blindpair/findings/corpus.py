@@ -107,9 +107,10 @@ class Phase:
     def mean_answers(self, codes: Sequence[str]) -> Floats:
         """For each coded item. A void one has the mean of the others."""
         totals = sum_by(self._place, self.weight * measure(self.answers, codes), len(self.coded))
-        totals[self.void] = 0
-        mean = divide(totals.sum(), self.expansion @ ~self.void)
-        return np.where(self.void, mean, divide(totals, self.expansion))
+        means = divide(totals, self.expansion)
+        if self.void.any():
+            means[self.void] = divide(totals[~self.void].sum(), self.expansion @ ~self.void)
+        return means
 
     @cached_property
     def void(self) -> Mask:

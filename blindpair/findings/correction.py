@@ -42,12 +42,15 @@ class Correction:
     def surprises(self) -> tuple[Floats, Floats]:
         """For each of `coded`, the lowest and the highest answer that an item like it might well have had."""
         ends, answer = self.corpus.bounds, self.answer
-        # Answers that are all alike, or all at the scale's ends, do not show how far off another could be.
-        no_guide = np.isin(answer, ends).all() or np.ptp(answer) == 0
-        if not self.corpus.is_number or (no_guide and np.isfinite(ends).all()):
+        if not self.corpus.is_number or (np.isfinite(ends).all() and self._is_no_guide):
             return np.full(len(answer), float(ends[0])), np.full(len(answer), float(ends[1]))
         spread = answer.std() if len(answer) else 0.0
         return self.predicted - spread, self.predicted + spread
+
+    @property
+    def _is_no_guide(self) -> bool:
+        """Answers that are all alike, or all at the scale's ends, do not show how far off one could be."""
+        return bool(np.isin(self.answer, self.corpus.bounds).all() or np.ptp(self.answer) == 0)
 
 
 def corrector(corpus: Corpus) -> Callable[[str], Correction]:

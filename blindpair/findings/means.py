@@ -87,13 +87,13 @@ class Grouping:
         rest = self.total(self.share * correction.values) - self._coded_total(
             self._stands_for * void * answer
         )
-        mean = divide(rest, self.filled_in)[self.group[self.corpus.coded]]
+        mean = divide(rest, self.filled_in)[self._coded_group]
         return replace(correction, answer=np.where(void, mean, answer))
 
     def of_correction(self, correction: Correction) -> Means:
         corpus, correction, total = self.corpus, self.without_voids(correction), self._coded_total
         value = self.total(self.share * correction.values)
-        share = divide(self.share, self.filled_in[self.group]) if corpus.void.any() else self.share
+        share = self._filled_in_share
         pull = share[corpus.coded] * corpus.pull
         if corpus.target == "corpus":
             errors = pull * (correction.answer - correction.predicted)
@@ -102,7 +102,7 @@ class Grouping:
             means = self._about_the_process(share, correction.values, value)
         # The items that matter most to the variance are those whose unseen errors would.
         steps = (np.abs(pull * (surprise - correction.predicted)) for surprise in correction.surprises)
-        fall, rise = (divide(total(step**3), total(step**2)) for step in steps)
+        fall, rise = (divide(total(step**2 * step), total(step**2)) for step in steps)
         freedom = means.figures.spread.freedom
         if corpus.is_number:
             freedom = np.minimum(freedom, divide(total(pull**2) ** 2, total(pull**4), MANY) - 1)
@@ -110,13 +110,27 @@ class Grouping:
         return Means(Figures(value, spread, self._census_variance(correction.answer)), means.covariance)
 
     def _census_variance(self, answer: Floats) -> Floats:
-        total, weight = self._coded_total, self._stands_for * ~self.corpus.void
-        mean = divide(total(weight * answer), total(weight))[self.group[self.corpus.coded]]
-        variance = divide(total(weight * (answer - mean) ** 2), total(weight))
+        total, weight = self._coded_total, self._answer_shares
+        variance = total(weight * (answer - total(weight * answer)[self._coded_group]) ** 2)
         return divide(variance, self.effective_items * self.filled_in)
 
     def _coded_total(self, amounts: Floats) -> Floats:
-        return sum_by(self.group[self.corpus.coded], amounts, self.count)
+        return sum_by(self._coded_group, amounts, self.count)
+
+    @cached_property
+    def _coded_group(self) -> Ints:
+        return self.group[self.corpus.coded]
+
+    @cached_property
+    def _answer_shares(self) -> Floats:
+        """For each of the corpus's `coded`, its part of its group's answers. A void one has none."""
+        weight = self._stands_for * ~self.corpus.void
+        return divide(weight, self._coded_total(weight)[self._coded_group])
+
+    @cached_property
+    def _filled_in_share(self) -> Floats:
+        """As `share`, of the items that are not void."""
+        return divide(self.share, self.filled_in[self.group]) if self.corpus.void.any() else self.share
 
     @cached_property
     def _stands_for(self) -> Floats:

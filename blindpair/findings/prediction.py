@@ -60,7 +60,8 @@ class Predictor:
         """
         phase = self._phase
         if len(self._train) < FEWEST_ANSWERS:
-            return lambda: self._stratum_means(codes)
+            means = self._stratum_means(codes)
+            return lambda: means[np.append(self._stratum, self._stratum[self._train])]
         answers = phase.mean_answers(codes)[self._trains]
         if not isinstance(phase.answers, Codes):
             return self._fit_number(answers)
@@ -93,8 +94,7 @@ class Predictor:
         phase, stratum = self._phase, self._stratum
         weighted, count = phase.expansion * phase.mean_answers(codes), int(stratum.max()) + 1
         totals, sizes = (sum_by(stratum[phase.coded], each, count) for each in (weighted, phase.expansion))
-        means = divide(totals, sizes, float(divide(totals.sum(), sizes.sum())))
-        return means[np.append(stratum, stratum[self._train])]
+        return divide(totals, sizes, float(divide(totals.sum(), sizes.sum())))
 
     def _fit_number(self, answers: Floats) -> Callable[[], Floats]:
         phase = self._phase
@@ -121,6 +121,8 @@ class Predictor:
         Those are centred on the full fit in each stratum. Where the strata say all that the labels do, the
         corrected share is then just the stratified share of the answers.
         """
+        if not len(self._train):
+            return predictions
         predicted, held_out = np.split(predictions, [len(self._phase.members)])
         stratum, others = self._stratum[self._train], np.maximum(self._phase.expansion[self._trains] - 1, 0)
         gap = sum_by(stratum, others * (predicted[self._train] - held_out), 0)
@@ -217,7 +219,8 @@ class _Fit:
             mean = expit(linear) if logistic else linear
             curvature = mean * (1 - mean) if logistic else np.full(len(mean), 1 / noise)
             errors = (answers - mean) / noise
-            covariance = np.linalg.inv((design.T * curvature) @ design + np.diag(penalty))
+            weighted = design.T * np.sqrt(curvature)
+            covariance = np.linalg.inv(weighted @ weighted.T + np.diag(penalty))
             step = covariance @ (design.T @ errors - penalty * (coefficients - prior))
             coefficients += step / max(1, np.abs(step).max() / 2)
             if round_ >= _ROUNDS - 1:

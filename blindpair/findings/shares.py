@@ -1,6 +1,6 @@
 """Each code's and net's share, or a number's mean: overall, by group, between groups and along them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import numpy as np
@@ -20,10 +20,18 @@ _MANY_COMPARISONS = 4
 
 
 def find_shares(
-    corpus: Corpus, by: Column | None = None, *, code: str | None = None, against: str | None = None
+    corpus: Corpus,
+    by: Column | None = None,
+    *,
+    code: str | None = None,
+    against: str | None = None,
+    among: Container[str] | None = None,
 ) -> Shares:
+    """`among` limits the codes that are listed, and leaves the nets."""
     codes = [MEAN] if corpus.is_number else list(corpus.codes)
     nets = [net for net in corpus.nets if net not in codes]
+    if among is not None:
+        codes = [each for each in codes if each in among]
     if code is not None:
         chosen = corpus.pick(code)
         codes, nets = ([chosen], []) if chosen in codes else ([], [chosen])
@@ -49,7 +57,7 @@ def find_shares(
             grouped[name] = table.figures(name, correction)
     if has_voids := NOT_AN_ANSWER in corpus.outcomes and NOT_AN_ANSWER not in overall:
         overall[NOT_AN_ANSWER] = whole.figures(NOT_AN_ANSWER, correct(NOT_AN_ANSWER))
-    [shares] = whole.shares(overall)
+    [shares] = whole.shares(overall) if overall else [[]]
 
     estimated = f"{'The mean was' if corpus.is_number else 'Shares were'} estimated"
     found = Shares(

@@ -130,12 +130,14 @@ class Coding:
         return split
 
     def _one(self, text: str) -> str:
-        inner = unwrap(text) if text[0] in "[{" and not self._known(text) else None
-        while isinstance(inner, dict | list) and len(inner) == 1:
-            (inner,) = inner.values() if isinstance(inner, dict) else inner
-        if isinstance(inner, str | int | float):
-            text = as_text(inner) or text
-        return self.numbers.get(text, text) if self.scale != "nominal" and not self._known(text) else text
+        if text[0] in "[{" and not self._known(text):
+            inner = unwrap(text)
+            while isinstance(inner, dict | list) and len(inner) == 1:
+                (inner,) = inner.values() if isinstance(inner, dict) else inner
+            if isinstance(inner, str | int | float):
+                text = as_text(inner) or text
+        is_label = text in self.numbers and self.scale != "nominal" and not self._known(text)
+        return self.numbers[text] if is_label else text
 
     @cached_property
     def values(self) -> list[Value | None]:

@@ -1,6 +1,7 @@
 """The estimate that every figure is reported as, the figures' names, and the options for intervals."""
 
 from bisect import bisect_left
+from functools import cache
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field
@@ -56,6 +57,12 @@ class Bands(BaseModel):
         return self.value if self.low == self.high else f"{self.value} ({self.low} to {self.high})"
 
 
+@cache
+def _bands(value: Band, low: Band, high: Band) -> Bands:
+    """A large reply has thousands, of a few kinds."""
+    return Bands(value=value, low=low, high=high)
+
+
 class Estimate(BaseModel):
     """A figure with its interval. An undefined one has a null value and a reason."""
 
@@ -68,7 +75,7 @@ class Estimate(BaseModel):
 
     @classmethod
     def defined(cls, value: float, low: float, high: float, n: int, *, banded: bool = False) -> Self:
-        bands = Bands(value=band(value), low=band(low), high=band(high)) if banded else None
+        bands = _bands(band(value), band(low), band(high)) if banded else None
         return cls(value=value, low=low, high=high, n=n, bands=bands)
 
     @classmethod

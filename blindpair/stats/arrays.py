@@ -47,6 +47,8 @@ def divide(top: Floats | Ints | float, bottom: Floats | Ints | float, otherwise:
         # Most calls are on two numbers, for which NumPy's masks cost ten times the division.
         return cast(Floats, np.float64(top / bottom if bottom > 0 else otherwise))
     usable = np.greater(bottom, 0)
+    if np.count_nonzero(usable) == usable.size:
+        return cast(Floats, np.divide(top, bottom))
     return np.where(usable, top / np.where(usable, bottom, 1.0), otherwise)
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from xml.etree.ElementTree import SubElement
 
 import numpy as np
 
@@ -136,19 +135,17 @@ def _draw_cell(canvas: Canvas, cell: _Cell, x: float, width: float) -> None:
         f"Human {cell.human.label}, machine {cell.machine.label}: "
         f"{counted(cell.count, 'answer')}, {cell.percent} of the row"
     )
-    group = canvas.add(
-        "g", f"chart-cell {cell.kind}", role="img", aria_label=said, data_count=str(cell.count)
-    )
+    data = {"data_count": str(cell.count)}
     if cell.human.code is not None and cell.machine.code is not None:
-        group.attrib |= {"data-human": cell.human.code, "data-machine": cell.machine.code}
+        data |= {"data_human": cell.human.code, "data_machine": cell.machine.code}
     if cell.machine.code == "":
-        group.set("data-invalid", "true")
-    SubElement(group, "title").text = said
+        data["data_invalid"] = "true"
     # The square root keeps the small shares off the diagonal, which are the point, from fading out.
     opacity = _DARKEST * cell.of_row**0.5
     top, middle = canvas.bottom, x + width / 2
     box = {"x": x + 1, "y": top + 1, "width": width - 2, "height": _CELL_HEIGHT - 2}
-    canvas.add("rect", "chart-heat", group, rx=3, fill_opacity=opacity, **box)
-    if cell.count:
-        canvas.text(str(cell.count), middle, top + 12, "chart-count", "middle", group)
-        canvas.text(cell.percent, middle, top + 24.5, "chart-share", "middle", group)
+    with canvas.group(f"chart-cell {cell.kind}", said, role="img", aria_label=said, **data):
+        canvas.add("rect", "chart-heat", rx=3, fill_opacity=opacity, **box)
+        if cell.count:
+            canvas.text(str(cell.count), middle, top + 12, "chart-count", "middle")
+            canvas.text(cell.percent, middle, top + 24.5, "chart-share", "middle")

@@ -3,10 +3,12 @@
 import math
 import textwrap
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
 from typing import Literal
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 from app.validation.wording import one_line
 
@@ -31,6 +33,7 @@ def text_width(text: str) -> float:
     return FONT * sum(map(_ems, text))
 
 
+@lru_cache(maxsize=4096)
 def _ems(character: str) -> float:
     if unicodedata.combining(character):
         return 0
@@ -80,19 +83,39 @@ class Scale:
         return [round(self.low + self.step * each, 6) + 0.0 for each in range(count + 1)]
 
 
+def _start(tag: str, kind: str, attributes: Mapping[str, str | float]) -> str:
+    """An element's start tag, up to its closing bracket."""
+    written = f'<{tag} class="{kind}"'
+    for name, value in attributes.items():
+        text = _escaped(value) if isinstance(value, str) else f"{round(value, 2):g}"
+        written += f' {name.replace("_", "-")}="{text}"'
+    return written
+
+
+def _escaped(text: str) -> str:
+    return escape(text).replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#09;")
+
+
+def _title(tooltip: str | None) -> str:
+    return "" if tooltip is None else f"<title>{_escaped(tooltip)}</title>"
+
+
 class Canvas:
     def __init__(self, width: int, alternative: str, *, role: str = "img", kind: str = "chart") -> None:
         self.width = width
         self.bottom = 0.0
-        self.root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "class": kind, "role": role})
-        self.root.set("aria-label", one_line(alternative))
+        self._kind, self._about = kind, {"role": role, "aria_label": one_line(alternative)}
+        self._parts: list[str] = []
 
-    def add(self, tag: str, kind: str, parent: Element | None = None, **attributes: str | float) -> Element:
-        written = {
-            name.replace("_", "-"): value if isinstance(value, str) else f"{round(value, 2):g}"
-            for name, value in attributes.items()
-        }
-        return SubElement(self.root if parent is None else parent, tag, {"class": kind, **written})
+    def add(self, tag: str, kind: str, **attributes: str | float) -> None:
+        self._parts.append(f"{_start(tag, kind, attributes)} />")
+
+    @contextmanager
+    def group(self, kind: str, tooltip: str, **attributes: str) -> Iterator[None]:
+        """It holds whatever is drawn meanwhile."""
+        self._parts.append(f"{_start('g', kind, attributes)}>{_title(tooltip)}")
+        yield
+        self._parts.append("</g>")
 
     def line(self, kind: str, x1: float, y1: float, x2: float, y2: float) -> None:
         self.add("line", kind, x1=x1, y1=y1, x2=x2, y2=y2)
@@ -104,20 +127,17 @@ class Canvas:
         y: float,
         kind: str = "chart-text",
         anchor: Anchor = "start",
-        parent: Element | None = None,
-    ) -> Element:
+        tooltip: str | None = None,
+    ) -> None:
         """`y` is the middle of the line."""
-        element = self.add("text", kind, parent, x=x, y=y + FONT * 0.35, text_anchor=anchor)
-        element.text = text
-        return element
+        start = _start("text", kind, {"x": x, "y": y + FONT * 0.35, "text_anchor": anchor})
+        self._parts.append(f"{start}>{_escaped(text)}{_title(tooltip)}</text>")
 
     def label(self, label: str, x: float, y: float, room: float, anchor: Anchor = "start") -> None:
         """Users' text, in its own direction. What does not fit is left to a tooltip."""
         shown = fitted(label, room)
         isolated = f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
-        element = self.text(isolated, x, y, anchor=anchor)
-        if shown != label:
-            SubElement(element, "title").text = label
+        self.text(isolated, x, y, anchor=anchor, tooltip=None if shown == label else label)
 
     def mark(self, shape: Shape, x: float, y: float) -> None:
         if shape == "dot":
@@ -159,8 +179,8 @@ class Canvas:
     def markup(self) -> str:
         height = math.ceil(self.bottom) + 2
         size = {"width": str(self.width), "height": str(height), "viewBox": f"0 0 {self.width} {height}"}
-        self.root.attrib |= size
-        return tostring(self.root, encoding="unicode")
+        start = _start("svg", self._kind, {"xmlns": "http://www.w3.org/2000/svg", **self._about, **size})
+        return f"{start}>{''.join(self._parts)}</svg>"
 
 
 def placeholder(reason: str, width: int) -> Canvas:
