@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -43,6 +43,17 @@ def bare(text: str) -> str:
     return inner.strip(_QUOTES).strip().removesuffix(".").strip(_QUOTES).strip() or text
 
 
+# One reply may answer every question, and each question's matcher reads it in turn.
+_fold = lru_cache(maxsize=8)(fold)
+_without_reasoning = lru_cache(maxsize=8)(prose.without_reasoning)
+_unwrap = lru_cache(maxsize=8)(prose.unwrap)
+
+
+@lru_cache(maxsize=128, typed=True)
+def _fold_keys(*keys: Hashable) -> list[str]:
+    return [fold(str(key)) for key in keys]
+
+
 def near_repeats(names: Iterable[str]) -> list[str]:
     """The first names that differ only in their form, such as Ann and ANN."""
     forms = defaultdict(list)
@@ -62,7 +73,8 @@ class Matcher:
     def __init__(self, question: Question, others: Collection[str] = ()) -> None:
         self.question = question
         self.kind = kind_of(question)
-        self._others = {*map(fold, others), *_NOT_ANSWERS} - {fold(question.id)}
+        self._own = fold(question.id)
+        self._others = {*map(fold, others), *_NOT_ANSWERS} - {self._own}
         self._by_folded = {
             **_unambiguous((fold(code.label), code.id) for code in question.codes),
             **_unambiguous((fold(code.id), code.id) for code in question.codes),
@@ -91,9 +103,9 @@ class Matcher:
             return [str(code)] if self.kind.several else code
         if not isinstance(said, str):
             return None
-        if (answer := prose.without_reasoning(said)) != said.strip():
+        if (answer := _without_reasoning(said)) != said.strip():
             return self._match(answer, depth + 1)
-        if (inner := prose.unwrap(said)) is not None:
+        if (inner := _unwrap(said)) is not None:
             return self._match(inner, depth + 1)
         if (codes := self._delimited(said)) is not None:
             return codes
@@ -105,7 +117,7 @@ class Matcher:
         text = str(said).strip()
         if isinstance(self.kind, Number):
             return self._number(self.kind, bare(text))
-        return text if text in self.question.order else self._by_folded.get(fold(text))
+        return text if text in self.question.order else self._by_folded.get(_fold(text))
 
     def _number(self, kind: Number, text: str) -> float | None:
         top = self.question.bounds[1]
@@ -132,12 +144,12 @@ class Matcher:
         return self.question.in_order(str(self._code(part)) for part in parts) if parts else None
 
     def _answer_in(self, reply: dict[Any, Any]) -> Any:
-        fields = {fold(str(key)): value for key, value in reply.items()}
-        if fold(str(fields.get("question"))) in self._others:
+        fields = dict(zip(_fold_keys(*reply), reply.values(), strict=True))
+        if _fold(str(fields.get("question"))) in self._others:
             return None
         named = [fields[key] for key in ANSWER_KEYS if key in fields]
         named = named or [fields[key] for key in _OTHER_KEYS if key in fields and key not in self._others]
-        own = fields.get(fold(self.question.id))
+        own = fields.get(self._own)
         if len(named) == 1 and (own is None or self._match(own, _DEEPEST - 1) is None):
             return named[0]
         if own is None and len(fields) == 1 and self._others.isdisjoint(fields):
