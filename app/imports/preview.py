@@ -12,11 +12,12 @@ from app.imports.items import choose_id_and_texts, ratings_of_items, settle_colu
 from app.imports.label_columns import matchers_for
 from app.imports.label_rows import MachineColumns, machine_columns, read_labels
 from app.imports.proposed_codes import propose_question
-from app.runs.leakage import mirror_test
+from app.runs.leakage import Pairs, mirror_test
 from blindpair.errors import Invalid
 from blindpair.files.matching import Matcher
 from blindpair.files.ratings import RatingColumns, Slot
 from blindpair.files.table import Table, ignore_row
+from blindpair.findings.columns import Column
 from blindpair.schemas.imports import ItemsPreview
 from blindpair.schemas.runs import InvalidLabel, LabelsStored
 from blindpair.schemas.uploads import ItemsReport, PreviewReport
@@ -107,12 +108,10 @@ def _propose(
 
 def _refuse_mirrors(table: Table, columns: ItemColumns, slot: Slot, matcher: Matcher) -> None:
     mirrors = mirror_test(matcher)
-    labels = [(cells, matcher.match(slot.columns.read(cells))) for _, cells in table.head]
+    matched = (matcher.match(slot.columns.read(cells)) for _, cells in table.head)
+    labels = Column.of(slot.question, (None if label is None else to_json(label) for label in matched))
     for name, index in columns.context.items():
-        pairs = [
-            (cells[index], to_json(label)) for cells, label in labels if cells[index] and label is not None
-        ]
-        if pairs and mirrors(pairs, True):
+        if mirrors(Pairs(Column.of(name, (cells[index] or None for _, cells in table.head)), labels), True):
             raise Invalid(
                 f"The context column {quoted([name])} mirrors the labels, so coders would not be blind. "
                 "Leave it out of the context.",

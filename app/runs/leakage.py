@@ -5,10 +5,10 @@ import random
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache
-from operator import itemgetter
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, cached_property
 
+import numpy as np
 from more_itertools import chunked
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -25,6 +25,7 @@ from app.projects.codeframes import questions_of
 from app.runs.service import list_runs
 from blindpair.errors import Invalid
 from blindpair.files.matching import Matcher
+from blindpair.findings.columns import Column
 from blindpair.kinds import kind_of
 from blindpair.schemas.projects import Question
 from blindpair.wording import quoted
@@ -41,9 +42,34 @@ _NUMBER = re.compile(r"-?\d*\.?\d+")
 _SCORE = re.compile(r"\d*[.,]\d+\s*%?|\d+\s*%")
 _WORD = re.compile(r"-?\d+(?:\.\d+)?|[^\W\d_]+")
 
-Pairs = Sequence[tuple[str, str]]
-"""A cell's text, and the stored label of the same item."""
 Reading = Callable[[str], str]
+
+
+class Pairs:
+    """Each distinct pair of a cell's text and the stored label of the same item, with how many have it."""
+
+    def __init__(self, cells: Column, labels: Column) -> None:
+        both = (cells.index >= 0) & (labels.index >= 0)
+        self._cells, self._labels, size = cells.cells, labels.cells, max(len(labels.cells), 1)
+        keys, self._count = np.unique(cells.index[both] * size + labels.index[both], return_counts=True)
+        self._cell, self._label = np.divmod(keys, size)
+        self.total = int(self._count.sum())
+
+    def __iter__(self) -> Iterator[tuple[str, str, int]]:
+        for cell, label, count in zip(self._cell, self._label, self._count.tolist(), strict=True):
+            yield str(self._cells[cell]), str(self._labels[label]), count
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        counts = np.bincount(self._label, self._count).tolist()
+        return Counter({str(self._labels[at]): int(count) for at, count in enumerate(counts) if count})
+
+    @property
+    def told(self) -> int:
+        """How many have the commonest label of their cell. No reading of the cells can tell more."""
+        best = np.zeros(len(self._cells), np.intp)
+        np.maximum.at(best, self._cell, self._count)
+        return int(best.sum())
 
 
 def refuse_leakage(
@@ -65,23 +91,29 @@ def refuse_leakage(
     item_count = item_count or project.item_count
     # Not every n-th item: a file in which two kinds of row alternate would show only one of them.
     spread = random.Random(0).sample(range(item_count), min(item_count, _ITEMS_CHECKED))
-    columns: dict[str, dict[int, str]] = defaultdict(dict)
-    read: set[int] = set()
+    cells: dict[int, dict[str, str]] = {}
+    columns: list[Column] = []
     runs = [run] if run else list_runs(tx, project)
+
+    @cache
+    def test_of(question: str, version: int) -> Callable[[Pairs, bool], bool]:
+        questions = questions_of(tx, project, version)
+        return mirror_test(Matcher(questions[question], questions))
+
     for checked in progress.track(runs, "Checking that no column shows the labels", len(runs)):
-        questions = questions_of(tx, project, checked.codeframe_version)
-        for question, labels in _labels(tx, project, checked, spread, replaced or {}).items():
-            for item, column, cell in _cells(tx, project, labels.keys() - read):
-                columns[column][item] = cell
-            read.update(labels)
-            mirrors = mirror_test(Matcher(questions[question], questions))
-            for column, cells in columns.items():
-                pairs = [(cells[item], label) for item, label in labels.items() if item in cells]
-                if pairs and mirrors(
-                    pairs, complete and 2 * len(pairs) > item_count - project.withdrawn_count
-                ):
+        by_question = _labels(tx, project, checked, spread, replaced or {})
+        if unread := set[int]().union(*by_question.values()) - cells.keys():
+            cells |= _cells(tx, project, unread)
+            names = dict.fromkeys(name for shown in cells.values() for name in shown)
+            columns = [Column.of(name, (shown.get(name) for shown in cells.values())) for name in names]
+        for question, by_item in by_question.items():
+            labels = Column.of(question, map(by_item.get, cells))
+            for column in columns:
+                pairs = Pairs(column, labels)
+                whole = complete and 2 * pairs.total > item_count - project.withdrawn_count
+                if test_of(question, checked.codeframe_version)(pairs, whole):
                     raise Invalid(
-                        f"The context column {quoted([column])} mirrors the labels of the run "
+                        f"The context column {quoted([column.name])} mirrors the labels of the run "
                         f"{quoted([checked.id])}, so coders would not be blind. Leave it out of the context, "
                         "or have a lead hide it on the Items page, and try again.",
                         field="context",
@@ -95,21 +127,23 @@ def mirror_test(matcher: Matcher) -> Callable[[Pairs, bool], bool]:
     """
     readings = [cache(lambda cell: to_json(matcher.match(cell))), cache(_mention_reader(matcher.question))]
     recodings: list[Reading] = [str, cache(_without_scores)]
+    has_codes = kind_of(matcher.question).has_codes
 
     def mirrors(pairs: Pairs, whole: bool) -> bool:
-        if not kind_of(matcher.question).has_codes and _rescales(pairs):
+        if not has_codes and _rescales(pairs):
             return True
-        counts, uses = Counter(pairs), Counter(map(itemgetter(1), pairs))
-        named = any(_names(read, counts, uses, whole) for read in readings)
-        return named or any(_recodes(read, counts, uses) for read in recodings)
+        if not pairs.total or pairs.total - pairs.told > (1 - _MIRRORED_SHARE) * pairs.total:
+            return False
+        named = any(_names(read, pairs, whole) for read in readings)
+        return named or any(_recodes(read, pairs) for read in recodings)
 
     return mirrors
 
 
-def _names(read: Reading, counts: Counter[tuple[str, str]], uses: Counter[str], whole: bool) -> bool:
-    total, misses = uses.total(), 0
+def _names(read: Reading, pairs: Pairs, whole: bool) -> bool:
+    uses, total, misses = pairs.uses, pairs.total, 0
     matched: Counter[str] = Counter()
-    for (cell, label), count in counts.items():
+    for cell, label, count in pairs:
         if read(cell) == label:
             matched[label] += count
         elif (misses := misses + count) > (1 - _MIRRORED_SHARE) * total:
@@ -151,14 +185,14 @@ def _without_scores(cell: str) -> str:
     return _SCORE.sub("", cell)
 
 
-def _recodes(read: Reading, counts: Counter[tuple[str, str]], uses: Counter[str]) -> bool:
+def _recodes(read: Reading, pairs: Pairs) -> bool:
     """Whether cells and labels each give the other."""
-    total, common = uses.total(), max(uses.values())
+    uses, total, common = pairs.uses, pairs.total, max(pairs.uses.values())
     # Where most labels are used only once, as sets and scores may be, any column of ids would match.
     if total < max(_ENOUGH_FOR_RECODING, 2 * len(uses)) or total - common < _ENOUGH_RARE:
         return False
     recoded: Counter[tuple[str, str]] = Counter()
-    for (cell, label), count in counts.items():
+    for cell, label, count in pairs:
         recoded[read(cell), label] += count
         if len(recoded) > len(uses) + (1 - _MIRRORED_SHARE) * total:
             return False
@@ -176,8 +210,9 @@ def _predictable(counts: Counter[tuple[str, str]], by: int) -> int:
 
 def _rescales(pairs: Pairs) -> bool:
     """Whether cells hold a number question's labels on another scale, or rounded."""
-    numbers = [(number, float(label)) for cell, label in pairs if (number := _first_number(cell)) is not None]
-    if len(numbers) < max(_ENOUGH_NUMBERS, _MIRRORED_SHARE * len(pairs)):
+    read = ((_first_number(cell), float(label), count) for cell, label, count in pairs)
+    numbers = [(number, label) for number, label, count in read if number is not None for _ in range(count)]
+    if len(numbers) < max(_ENOUGH_NUMBERS, _MIRRORED_SHARE * pairs.total):
         return False
     try:
         return abs(statistics.correlation(*zip(*numbers, strict=True))) >= _MIRRORED_CORRELATION
@@ -206,11 +241,15 @@ def _labels(
     return labels
 
 
-def _cells(tx: Session, project: Project, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
-    """Each filled cell that coders see, after its item's number and its column."""
+def _cells(tx: Session, project: Project, numbers: Collection[int]) -> dict[int, dict[str, str]]:
+    """By item number and column, each filled cell that coders see."""
     query = select(Item.number, Item.context, Item.meta).filter_by(project_pk=project.pk)
-    for chunk in chunked(numbers, ROWS_HELD):
-        for number, context, meta in rows_with(tx, query, Item.number, chunk):
-            for column, cell in visible_context(project, context, meta).items():
-                if text := cell_text(cell):
-                    yield number, column, text[:_CHARACTERS_READ]
+    return {
+        number: {
+            column: text[:_CHARACTERS_READ]
+            for column, cell in visible_context(project, context, meta).items()
+            if (text := cell_text(cell))
+        }
+        for chunk in chunked(numbers, ROWS_HELD)
+        for number, context, meta in rows_with(tx, query, Item.number, chunk)
+    }
