@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, count, repeat
+from itertools import chain, count, pairwise, repeat
 from math import isnan
 from operator import itemgetter
 from typing import Any
@@ -15,8 +15,10 @@ from sqlalchemy import false, func, select
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
+from app.db.bulk import CHUNK_BYTES, by_column
 from app.exports.items import Export, bounded
 from app.models import Answer, Item, Label, Project, Sample, SampleItem
+from app.once import once
 from app.runs.service import labels_of
 from app.samples.record import load_record
 from app.samples.responses import Responses
@@ -107,7 +109,7 @@ class _Ratings:
     def long(self) -> Iterator[Chunk]:
         """Each item's label, and then its answers."""
         question, labels = self.scoring.question.id, self.scoring.machine
-        for (positions, ids, confidence, raw), given in self._chunks():
+        for (positions, ids, confidence, raw), given in self._chunks(self._note_bytes):
             texts = (None if text is None else text.decode() for text in raw)
             by_machine = [
                 (
@@ -138,7 +140,7 @@ class _Ratings:
 
     def wide(self) -> Iterator[Chunk]:
         question, labels = self.scoring.question.id, self.scoring.machine
-        for (positions, ids, *_), given in self._chunks():
+        for (positions, ids, *_), given in self._chunks(np.zeros(self.scoring.record.sample.size, np.intp)):
             cells = np.full((len(self.coders), len(ids)), None)
             cells[self._turns(given), given.position - positions[0]] = self._cells[given.given]
             by_machine = (
@@ -147,13 +149,19 @@ class _Ratings:
             ratings = zip([question] * len(ids), *by_machine, *cells, strict=True)
             yield [list(zip(ids)), list(ratings), [self._designs[at] for at in positions]]
 
-    def _chunks(self) -> Iterator[tuple[list[list[Any]], Responses]]:
-        """Some consecutive items, and their responses to the question in order of item and coder."""
+    def _chunks(self, more_bytes: Ints) -> Iterator[tuple[list[list[Any]], Responses]]:
+        """Some consecutive items, and their responses to the question in order of item and coder.
+
+        `more_bytes` has, for each position, the length of what else will be read with it.
+        """
         asked = self.responses.where(self.responses.asked(self.scoring.question.id))
         asked = asked.where(np.lexsort((self._turns(asked), asked.position)))
         for columns in self._items():
-            ends = np.searchsorted(asked.position, [columns[0][0], columns[0][-1] + 1])
-            yield columns, asked.where(np.arange(*ends))
+            cuts = np.flatnonzero(np.diff(np.cumsum(more_bytes[columns[0]]) // CHUNK_BYTES)) + 1
+            for start, stop in pairwise([0, *cuts.tolist(), len(columns[0])]):
+                part = [column[start:stop] for column in columns]
+                ends = np.searchsorted(asked.position, [part[0][0], part[0][-1] + 1])
+                yield part, asked.where(np.arange(*ends))
 
     def _turns(self, responses: Responses) -> Ints:
         """Each one's place in `coders`."""
@@ -177,9 +185,15 @@ class _Ratings:
 
     def _notes(self, given: Responses) -> dict[int, str | None]:
         """By key."""
-        these = Answer.position.between(*given.position[[0, -1]].tolist()) if given else false()
+        if not self._note_bytes[given.position].any():
+            return {}
+        these = Answer.position.between(*given.position[[0, -1]].tolist())
         query = select(Answer.pk, Answer.note).filter_by(sample_pk=self.scoring.record.sample.pk)
         return dict(self.tx.connection().execute(query.where(these, Answer.note.is_not(None))).all())
+
+    @property
+    def _note_bytes(self) -> Ints:
+        return _note_bytes(self.tx, self.scoring.record.sample)
 
     @cached_property
     def _cell(self) -> Callable[[Value | None], files.Value]:
@@ -227,6 +241,14 @@ class _Ratings:
         if not scoring.clusters:
             return parts
         return [(*part, cluster) for part, cluster in zip(parts, scoring.clusters, strict=True)]
+
+
+@once
+def _note_bytes(tx: Session, sample: Sample) -> Ints:
+    """For each position. An empty note counts too."""
+    query = select(Answer.position, func.length(Answer.note) + 1).filter_by(sample_pk=sample.pk)
+    positions, sizes = by_column(tx, query.where(Answer.note.is_not(None)))
+    return np.bincount(np.array(positions, np.intp), sizes, sample.size).astype(np.intp)
 
 
 def _status(label: Value, raw: str | None) -> str:

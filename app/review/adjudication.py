@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
@@ -71,7 +71,11 @@ def read_queue(tx: Session, project: Project, record: Record, wanted: QueueReque
     else:
         positions = np.flatnonzero(found.listed).tolist()
         listed = [each for each in positions if (each in found.decided) == wanted.adjudicated]
-    shown, next_cursor = read_page(tx, project, record, listed, wanted)
+    note = select(func.length(Adjudication.note)).filter_by(
+        sample_pk=record.sample.pk, position=SampleItem.position, question=found.scoring.question.id
+    )
+    note_bytes = note.correlate(SampleItem).scalar_subquery()
+    shown, next_cursor = read_page(tx, project, record, listed, wanted, [note_bytes])
     items = []
     for position, item in shown.items():
         decided = found.decided.get(position)

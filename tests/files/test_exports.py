@@ -11,9 +11,15 @@ import pandas as pd
 import pyreadstat
 import pytest
 from sklearn.metrics import cohen_kappa_score
+from sqlalchemy import select
 
 from app.db.bulk import CHUNK_ROWS
+from app.db.database import open_database
+from app.exports.ratings import export_ratings
+from app.models import Project as StoredProject
+from app.samples.service import get_sample
 from blindpair.ratings.agree import agree
+from blindpair.schemas.exports import RatingsQuery
 from tests.support.files import coded, csv_records, download, records, upload
 from tests.support.project import Project, ok, question, refused
 
@@ -145,6 +151,24 @@ def test_only_a_coders_latest_answer_is_exported(project):
     rows = records(download(project, RATINGS))
     assert [(row["value"], row["note"]) for row in rows] == [("other", ""), ("service", "")]
     assert coded(project) == {"a": ("service", "human")}
+
+
+def test_long_notes_shorten_a_chunk_of_ratings_and_stay_with_their_answers(server):
+    project = Project(server)
+    project.draw_from({f"i{n}": "price" for n in range(40)}, double_coded=0)
+    coder = project.coder()
+    while served := coder.next():
+        ok(coder.answer(served, "price", note=served["text"].ljust(20_000, "語")))
+    rows = records(download(project, RATINGS, format="jsonl"), "jsonl")
+    assert [row["kind"] for row in rows] == ["machine", "human"] * 40
+    assert all(row["note"] == row["item"].ljust(20_000, "語") for row in rows[1::2])
+
+    db = open_database(server.database_url)
+    with db.read() as tx:
+        stored = tx.scalars(select(StoredProject).filter_by(id=project.id)).one()
+        export = export_ratings(tx, stored, get_sample(tx, stored, "s"), RatingsQuery())
+        assert len(list(export.chunks)) == 2
+    db.engine.dispose()
 
 
 def test_answers_stay_with_their_items_across_chunks_and_samples(project):
