@@ -7,11 +7,9 @@ from app.api.routing import PROJECT, Call, Context, Cursor, Limit, PathId, Query
 from app.audit import service as audit
 from app.progress import report
 from app.samples import drawing, planning, progress, service, topping_up
-from app.samples.candidates import find_candidates
-from app.samples.finding_plan import finding_width
 from app.samples.record import load_record
 from blindpair.schemas.fields import Name, Note
-from blindpair.schemas.plans import PlanIn, PlanOut, Subsets
+from blindpair.schemas.plans import Subsets
 from blindpair.schemas.samples import AnswerPage, SampleIn, SampleOut, Samples, TopUpIn
 
 leads = for_leads(PROJECT, "samples")
@@ -22,16 +20,6 @@ def _describe(call: Context, sample: str, question: str | None = None) -> Sample
     report("Counting the answers")
     with call.read() as (tx, project):
         return progress.describe(load_record(tx, project, service.get_sample(tx, project, sample)), question)
-
-
-@leads.post("/plan", summary="Plan a sample, without drawing it")
-def plan_sample(body: PlanIn, call: Call) -> PlanOut:
-    """The allocation that the draw would make and its expected precision, or the size for a wanted one."""
-    with call.read() as (tx, project):
-        candidates = find_candidates(tx, project, body)
-        baseline = planning.find_baseline(tx, project, candidates, body)
-        width_at = finding_width(tx, project, candidates, body)
-    return planning.plan(candidates, body, baseline, width_at)
 
 
 @leads.get("/subsets", summary="List a column's values, for drawing from some of the items")

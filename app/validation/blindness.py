@@ -9,9 +9,13 @@ import numpy as np
 from sqlalchemy import func, select
 
 from app.audit import service as audit
+from app.db.bulk import rows_with
 from app.models import Answer, AuditEntry, Label, Run, Sample, SampleItem
 from app.models.audit import Shown
 from app.runs.service import get_run
+from app.samples.candidates import Candidates
+from app.samples.drawing import reviewed_items
+from app.samples.record import Record
 from app.samples.service import get_sample
 from app.validation.view import ProjectView, SampleView
 from app.validation.wording import listed, quote
@@ -19,18 +23,27 @@ from blindpair.schemas.notices import Notice
 from blindpair.schemas.validation import Blindness, RevealCost, Unblinded
 from blindpair.wording import counted
 
+_FEWEST_TRIED = 2_000
 _SAME_LABELS = 0.95
 """Two runs that agree on this share of the items give each other away."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Subject:
-    """One question of a sample, and the run whose labels its coders must not know."""
+    """One question of some items, and the run whose labels their coders must not know."""
 
-    view: SampleView
+    whole: ProjectView
+    items: Sequence[int]
+    """By position."""
     question: str
     run: Run | None
+    record: Record | None = None
+    """Of the sample that they make up, if it has been drawn."""
     _labels: dict[int, dict[int, tuple[str | None, int]]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, view: SampleView, question: str, run: Run | None) -> "_Subject":
+        return cls(view.whole, view.record.items, question, run, view.record)
 
     def exposed(self, shown: Shown, after_answer: int, size_then: int) -> tuple[set[int], set[int]]:
         """The positions whose label or answers a reveal showed, and those where it showed another run's.
@@ -43,7 +56,7 @@ class _Subject:
         exposed = self._with_answers(shown, positions, after_answer, size_then) if shown["answers"] else set()
         others: set[int] = set()
         own = self._stored(self.run.pk) if self.run else {}
-        kept = {run.pk for run in self.view.whole.runs.values()}
+        kept = {run.pk for run in self.whole.runs.values()}
         for run_pk in shown["runs"] if own else ():
             if run_pk not in kept:
                 # Its labels can no longer be compared, and may have come back under another name.
@@ -55,21 +68,22 @@ class _Subject:
         return exposed, others - exposed
 
     def _among(self, shown: Shown) -> set[int]:
-        items = self.view.record.items
+        items = self.items
         if shown["sample"] is None:
             return {position for position, item in enumerate(items) if item < shown["items"]}
-        if all(sample.pk != shown["sample"] for sample in self.view.whole.samples):
+        if all(sample.pk != shown["sample"] for sample in self.whole.samples):
             # Its items were discarded with it, and the same seed would draw them again.
             return set(range(len(items)))
         held = select(SampleItem.item).filter_by(sample_pk=shown["sample"])
-        numbers = set(self.view.tx.scalars(held.where(SampleItem.position < shown["items"])))
+        numbers = set(self.whole.tx.scalars(held.where(SampleItem.position < shown["items"])))
         return {position for position, item in enumerate(items) if item in numbers}
 
     def _with_answers(self, shown: Shown, positions: set[int], after_answer: int, size_then: int) -> set[int]:
         """Whoever has seen some of a sample's answers could steer the rest, so all its items count."""
-        record = self.view.record
-        begun = (record.responses.pk <= after_answer).any()
-        steered = set(range(size_then)) if begun and shown["sample"] in (None, record.sample.pk) else set()
+        record = self.record
+        is_own = record is not None and shown["sample"] in (None, record.sample.pk)
+        begun = record is not None and (record.responses.pk <= after_answer).any()
+        steered = set(range(size_then)) if is_own and begun else set()
         elsewhere = {
             position
             for (sample, position), first in self._answered_elsewhere.items()
@@ -80,39 +94,36 @@ class _Subject:
     @cached_property
     def _answered_elsewhere(self) -> dict[tuple[int, int], int]:
         """For another sample and a position here, the key of that sample's first answer on the item."""
-        view = self.view
-        asking = [each.pk for each in view.whole.samples_of(self.question)]
-        here = select(SampleItem.item).filter_by(sample_pk=view.sample.pk)
-        firsts = (
-            select(SampleItem.sample_pk, SampleItem.item, func.min(Answer.pk))
-            .join_from(SampleItem, Answer)
-            .where(SampleItem.sample_pk.in_(set(asking) - {view.sample.pk}), SampleItem.item.in_(here))
-            .where(~Answer.skipped)
-            .group_by(SampleItem.sample_pk, SampleItem.item)
-        )
-        return {(sample, self._position[item]): first for sample, item, first in view.tx.execute(firsts)}
+        own = self.record.sample if self.record else None
+        firsts = select(SampleItem.item, func.min(Answer.pk)).join_from(SampleItem, Answer)
+        firsts = firsts.where(~Answer.skipped).group_by(SampleItem.item)
+        return {
+            (sample.pk, self._position[item]): first
+            for sample in self.whole.samples_of(self.question)
+            if sample is not own
+            for item, first in rows_with(
+                self.whole.tx, firsts.where(SampleItem.sample_pk == sample.pk), SampleItem.item, self.items
+            )
+        }
 
     @cached_property
     def _position(self) -> dict[int, int]:
-        return {item: position for position, item in enumerate(self.view.record.items)}
+        return {item: position for position, item in enumerate(self.items)}
 
     def _stored(self, run_pk: int) -> dict[int, tuple[str | None, int]]:
         """By position, a run's label and the batch that brought it."""
         if run_pk not in self._labels:
-            here = select(SampleItem.item).filter_by(sample_pk=self.view.sample.pk)
             query = select(Label.item, Label.value, Label.batch).filter_by(
                 run_pk=run_pk, question=self.question
             )
-            rows = self.view.tx.connection().execute(query.where(Label.item.in_(here)))
-            self._labels[run_pk] = {
-                self._position[item]: (value, batch) for item, value, batch in rows if item in self._position
-            }
+            rows = rows_with(self.whole.tx, query, Label.item, self.items)
+            self._labels[run_pk] = {self._position[item]: (value, batch) for item, value, batch in rows}
         return self._labels[run_pk]
 
 
 def blindness(view: SampleView, question: str, run: Run | None) -> Blindness:
     """A reveal counts only for the items that it showed, and only where their coding was not yet over."""
-    record, subject = view.record, _Subject(view, question, run)
+    record, subject = view.record, _Subject.of(view, question, run)
     reveals: list[AuditEntry] = []
     exposed_after: dict[int, int] = {}
     near_misses: set[int] = set()
@@ -197,6 +208,25 @@ def blindness_notices(found: Blindness) -> Iterator[Notice]:
         )
 
 
+def plan_notes(whole: ProjectView, candidates: Candidates, size: int | None) -> Iterator[str]:
+    """What `blindness` would find in a sample of these, going by a random part of them."""
+    setting, every = candidates.setting, candidates.numbers
+    tried = min(max(size or 0, _FEWEST_TRIED), len(every))
+    items = np.sort(np.random.default_rng(0).choice(every, tried, replace=False)).tolist()
+    exposed = set(np.flatnonzero(np.isin(items, reviewed_items(whole.tx, whole.project))).tolist())
+    subject = _Subject(whole, items, setting.question, whole.runs.get(setting.run or ""))
+    for entry in _without_repeats(whole.log):
+        if entry.shown and len(exposed) < tried:
+            exposed |= subject.exposed(entry.shown, entry.after_answer, 0)[0]
+    if exposed:
+        share = "all" if len(exposed) == tried else f"about {min(max(len(exposed) / tried, 0.01), 0.99):.0%}"
+        yield (
+            f"A project lead has already exported or reviewed the labels or answers of {share} of these "
+            "items, so a sample that holds any would count as unblinded. For a blind one, draw from new "
+            "items, or from a new run with other labels."
+        )
+
+
 def reveal_cost(whole: ProjectView, sample_id: str | None, run_id: str | None) -> RevealCost:
     """What an export of one sample, or of the whole project, would unblind if it were made now."""
     tx, project = whole.tx, whole.project
@@ -229,6 +259,6 @@ def _would_unblind(whole: ProjectView, sample: Sample, shown: Shown) -> int:
         return 0
     now, run = audit.last_answer(whole.tx, whole.project), whole.runs.get(sample.run or "")
     exposed = (
-        _Subject(view, question, run).exposed(shown, now, sample.size)[0] for question in sample.questions
+        _Subject.of(view, question, run).exposed(shown, now, sample.size)[0] for question in sample.questions
     )
     return len(set(view.record.due) & set().union(*exposed))

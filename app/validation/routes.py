@@ -17,6 +17,9 @@ from app.api.routing import (
     for_leads,
 )
 from app.audit import service as audit
+from app.samples import planning
+from app.samples.candidates import find_candidates
+from app.samples.finding_plan import finding_width
 from app.samples.service import get_sample
 from app.validation import blindness, comparison, diagnosis, pilot, service, trend
 from app.validation.view import SampleView, view_project, view_sample
@@ -32,11 +35,13 @@ from blindpair.schemas.ongoing import (
     TableQuery,
     Trend,
 )
+from blindpair.schemas.plans import PlanIn, PlanOut
 from blindpair.schemas.validation import Diagnosis, History, RevealCost, SampleAgreement, Subgroups
 
 leads = for_leads(SAMPLE, "agreement")
 of_project = for_leads(PROJECT, "agreement")
-routers = [leads, of_project]
+plans = for_leads(PROJECT, "samples")
+routers = [plans, leads, of_project]
 
 
 class AgreementQuery(Options):
@@ -180,6 +185,20 @@ def get_trend(call: Call, question: QueryId = None) -> Trend:
 def get_standing(call: Call) -> Standing:
     with view_project(call.db, call.caller.project_pk) as whole:
         return service.standing(whole)
+
+
+@plans.post("/plan", summary="Plan a sample, without drawing it")
+def plan_sample(body: PlanIn, call: Call) -> PlanOut:
+    """The allocation that the draw would make and its expected precision, or the size for a wanted one."""
+    with view_project(call.db, call.caller.project_pk) as whole:
+        tx, project = whole.tx, whole.project
+        candidates = find_candidates(tx, project, body)
+        baseline = planning.find_baseline(tx, project, candidates, body)
+        width_at = finding_width(tx, project, candidates, body)
+        unblinded = list(blindness.plan_notes(whole, candidates, body.size))
+    found = planning.plan(candidates, body, baseline, width_at)
+    found.notes[:0] = unblinded
+    return found
 
 
 @of_project.get("/reveal-cost", summary="Ask what an export would unblind")

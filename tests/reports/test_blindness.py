@@ -76,9 +76,13 @@ def test_an_answer_changed_after_a_reveal(project):
 
 
 def later_sample(project, coder, **design):
-    project.draw("later", size=12, double_coded=0, seed=2, **design)
+    """Whether it is blind, which its plan must have foretold."""
+    design |= {"size": 12, "double_coded": 0}
+    warned = any("unblinded" in note for note in ok(project.post("/plan", **design))["notes"])
+    project.draw("later", seed=2, **design)
     coder.code(lambda _: "price")
-    return claims_blindness(project, "later")
+    assert warned != claims_blindness(project, "later")
+    return not warned
 
 
 def test_a_closed_samples_export_leaves_the_next_sample_blind(project):
@@ -101,6 +105,17 @@ def test_a_coded_export_counts_for_the_labels_that_it_showed(project, labels, bl
     assert later_sample(project, coder, run="run-2") == blind
     assert ("other_labels_shown" in caveats(project, "later")) == blind
     assert claims_blindness(project, "s")
+
+
+def test_a_plan_says_how_many_of_its_items_were_exported(project):
+    project.add_items(LABELS)
+    project.add_run(LABELS)
+    assert project.get("/exports/coded").is_success
+    assert "all of these items" in ok(project.post("/plan", run="run-1"))["notes"][0]
+    wave = {f"new-{item}": code for item, code in truth(36).items()}
+    project.add_items(wave)
+    project.add_run(wave)
+    assert "about 25% of these items" in ok(project.post("/plan", run="run-1"))["notes"][0]
 
 
 def test_deleting_an_exported_run_does_not_undo_the_reveal(project):
