@@ -53,6 +53,8 @@ _POSTGRES_SETTINGS = (
     "enable_bitmapscan = off",
     # One row's join would look cheapest as a merge, whenever its key lies past those in the statistics.
     "enable_mergejoin = off",
+    # Taking a new sample for a few rows, a plan would hold them in memory and compare each with every other.
+    "enable_material = off",
     # Where a scan cannot be avoided, its penalty would make the query seem worth compiling.
     "jit = off",
     # Such plans need only rough statistics, which are quicker to gather.
