@@ -1,8 +1,8 @@
 // How one codeframe differs from another, in sentences.
+import { same } from "../same.js";
 import { codeLabel, listed, questionName } from "../words.js";
 import { KINDS } from "./draft.js";
 
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const meaning = ({ label, ...rest }) => rest;
 const subject = ({ text, pair }) => [text ?? null, pair ?? null];
 

@@ -11,7 +11,7 @@ function Merge({ others, onMerge }) {
   return html`
     <div class="inline">
       <${Select} quiet label="Code to merge it into" value=${into} onChange=${setInto}
-        options=${[["", "Merge into…"], ...others.map(({ key, label }) => [key, label])]} />
+        none="Merge into…" options=${others.map(({ key, label }) => [key, label])} />
       <${Button} disabled=${!into} onClick=${() => onMerge(into)}>Merge<//>
     </div>`;
 }

@@ -1,6 +1,6 @@
 // What a question has besides its codes: the text that it is about, a pair, or the ends of a number's scale.
 import { html } from "../../shared/preact.js";
-import { Check, Input, Select } from "../parts/controls.js";
+import { byName, Check, Input, Select } from "../parts/controls.js";
 
 export function Bounds({ question, bind }) {
   return html`
@@ -16,7 +16,7 @@ function Pair({ question: { pair, codes }, options, onChange }) {
     const set = (name) => (value) => onChange(pair.with(index, { ...pair[index], [name]: value }));
     return html`
       <${Select} label="${place} text of the pair" options=${options} value=${pair[index].text} onChange=${set("text")} />
-      <${Select} label="Code that prefers the ${place.toLowerCase()}" required options=${[["", "Choose a code…"], ...labelled]}
+      <${Select} label="Code that prefers the ${place.toLowerCase()}" required none="Choose a code…" options=${labelled}
         value=${pair[index].key} onChange=${set("key")} />`;
   };
   return html`
@@ -27,7 +27,7 @@ function Pair({ question: { pair, codes }, options, onChange }) {
 /** Shown only where items have named `texts`, or the question already names some. */
 export function Subject({ question, texts, bind }) {
   const named = [question.text, ...(question.pair ?? []).map(({ text }) => text)].filter(Boolean);
-  const options = [...new Set([...texts, ...named])].map((name) => [name, name]);
+  const options = byName([...new Set([...texts, ...named])]);
   if (options.length === 0) return null;
   const others = options.filter(([name]) => name !== question.text);
   const canPair = question.kind === "single" && others.length > 1;
@@ -36,7 +36,7 @@ export function Subject({ question, texts, bind }) {
     others.slice(-2).map(([text], index) => ({ text, key: question.codes[index]?.key }));
   return html`
     <div class="grid thirds">
-      <${Select} label="It is about" options=${[["", "The whole item"], ...options]}
+      <${Select} label="It is about" none="The whole item" options=${options}
         hint=${question.text && "It is not asked where this text is blank."} ...${bind("text")} />
     </div>
     ${

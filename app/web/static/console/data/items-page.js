@@ -5,10 +5,11 @@ import { useProject } from "../context.js";
 import { ColumnsUpload } from "../files/columns-upload.js";
 import { ItemsUpload } from "../files/items-upload.js";
 import { useLatest } from "../hooks/use-latest.js";
-import { Picks, Select } from "../parts/controls.js";
+import { byName, Picks, Select } from "../parts/controls.js";
 import { Form } from "../parts/form.js";
 import { Card, Loaded, PageHead } from "../parts/layout.js";
 import { go } from "../router.js";
+import { same } from "../same.js";
 import { ImportButton } from "./import-button.js";
 import { ItemList } from "./item-list.js";
 import { Imports, WithdrawButton } from "./withdrawal.js";
@@ -16,7 +17,7 @@ import { Imports, WithdrawButton } from "./withdrawal.js";
 function ContextColumns({ columns, onSaved }) {
   const { api, address } = useProject();
   const [chosen, setChosen] = useState(columns.context);
-  const options = [...columns.context, ...columns.meta].map((name) => [name, name]);
+  const options = byName([...columns.context, ...columns.meta]);
   if (options.length === 0) return null;
 
   async function save() {
@@ -26,7 +27,7 @@ function ContextColumns({ columns, onSaved }) {
 
   return html`
     <${Card} title="Context" about="Coders see the text, and only the columns that you pick here. One that gives away the machine’s labels is refused.">
-      <${Form} submit="Save the context" look="" onSubmit=${save} disabled=${JSON.stringify(chosen) === JSON.stringify(columns.context)}>
+      <${Form} submit="Save the context" look="" onSubmit=${save} disabled=${same(chosen, columns.context)}>
         <${Picks} label="Also shown to coders" options=${options} none="Nothing else" value=${chosen} onChange=${setChosen} />
       <//>
     <//>`;

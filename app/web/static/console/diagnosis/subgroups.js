@@ -2,7 +2,7 @@ import { plural } from "../../shared/format.js";
 import { html, useState } from "../../shared/preact.js";
 import { useLoad } from "../../shared/use-load.js";
 import { useProject } from "../context.js";
-import { Select } from "../parts/controls.js";
+import { byName, Select } from "../parts/controls.js";
 import { figureColumn } from "../parts/figures.js";
 import { Card, Loaded } from "../parts/layout.js";
 import { column, countColumn, Table } from "../parts/table.js";
@@ -38,9 +38,8 @@ export function Subgroups() {
     const names = [...meta, ...context];
     if (names.length === 0)
       return html`<p class="muted">The items have no other columns to group them by.</p>`;
-    const options = [["", "Choose a column…"], ...names.map((name) => [name, name])];
     return html`
-      <div class="choices"><${Select} label="Group by" options=${options} value=${by} onChange=${setBy} /></div>
+      <div class="choices"><${Select} label="Group by" none="Choose a column…" options=${byName(names)} value=${by} onChange=${setBy} /></div>
       ${by && html`<${Groups} key=${by} by=${by} />`}`;
   }
 

@@ -47,7 +47,7 @@ export function AnswersUpload() {
       ${(report, choices) => html`
         <div class="grid thirds">
           <${IdColumn} report=${report} choices=${choices} />
-          <${Select} label="Column that names the coder" options=${[["", "Found from the file"], ...columnOptions(report)]}
+          <${Select} label="Column that names the coder" none="Found from the file" options=${columnOptions(report)}
             ...${choices.bind("coder_column")} />
           <${Picks} label="Or a column for each coder" options=${columnOptions(report)} none="Found from the file"
             ...${choices.bind("coder_columns")} value=${choices.values.coder_columns ?? []} />
@@ -61,7 +61,7 @@ export function AnswersUpload() {
         <hr />
         <div class="grid">
           <${IdInput} label="Name of the sample" required ...${bind("sample")} />
-          <${Select} label="Run to score" options=${[["", "None"], ...byId(labelledRuns)]} ...${bind("run")} />
+          <${Select} label="Run to score" none="None" options=${byId(labelledRuns)} ...${bind("run")} />
           <${Criteria} bind=${bind} />
         </div>`}
     <//>`;

@@ -34,14 +34,14 @@ export function CodeframeUpload({ questions, onRead, onClose }) {
   }
 
   const part = (report, choices, [name, words]) => html`
-    <${Select} label="${words} column" options=${[["", report.columns[name] ? "Find it" : "None found"], ...columnOptions(report)]}
+    <${Select} label="${words} column" none=${report.columns[name] ? "Find it" : "None found"} options=${columnOptions(report)}
       ...${choices.bind(`${name}_column`)} value=${choices.values[`${name}_column`] ?? report.columns[name]} />`;
   return html`
     <${Dialog} wide title="Codeframe from a file" onClose=${onClose}>
       <p class="muted">A row for each code. Columns for its label, definition, examples, net and question are optional.</p>
       <${Upload} title="Drop the codeframe here" submit="Use these codes" summary=${summary} check=${check} onSubmit=${take} keepsRows=${false}
         options=${(_, choices) => html`<${Select} label="Kind of question" ...${choices.bind("kind")}
-          options=${[["", "As the file says, or unchanged"], ...Object.entries(KINDS)]} />`}>
+          none="As the file says, or unchanged" options=${Object.entries(KINDS)} />`}>
         ${(report, choices) => html`
           <div class="grid thirds">
             ${Object.entries(PARTS).map((each) => part(report, choices, each))}

@@ -3,7 +3,7 @@
 import { html } from "../../shared/preact.js";
 import { binding } from "../hooks/use-fields.js";
 import { Button } from "../parts/buttons.js";
-import { byId, Input, Picks, Select } from "../parts/controls.js";
+import { byId, byName, Input, Picks, Select } from "../parts/controls.js";
 import { More } from "../parts/layout.js";
 import { MADE_IDS } from "./sending.js";
 
@@ -21,7 +21,7 @@ export function IdColumn({ report, choices, required }) {
   const options = [...(required ? [] : [[MADE_IDS, "None: number the rows"]]), ...columnOptions(report)];
   const value = choices.values.id ?? report.columns.id ?? (undecided ? "" : MADE_IDS);
   return html`<${Select} label="Id column" ...${choices.bind("id")} value=${value}
-    options=${value ? options : [["", "Choose a column…"], ...options]} />`;
+    none=${!value && "Choose a column…"} options=${options} />`;
 }
 
 /** A project that exists has its pairs in its codeframe, so only one that `isNew` is asked for them. */
@@ -51,7 +51,7 @@ export function ItemColumns({ report, choices, isNew }) {
     <div class="grid thirds">
       <${IdColumn} report=${report} choices=${choices} />
       <${Select} label="Text column" ...${choices.bind("text_column")} value=${text}
-        options=${text ? likeliestFirst : [["", "Choose a column…"], ...likeliestFirst]} />
+        none=${!text && "Choose a column…"} options=${likeliestFirst} />
       <${Picks} label="Also shown to coders" options=${options} none="Nothing else"
         ...${choices.bind("context_columns")} value=${choices.values.context_columns ?? report.columns.context} />
     </div>
@@ -70,7 +70,7 @@ function Slot({ slot, read, options, questions, human, onChange }) {
         onChange=${(columns) => onChange({ ...slot, columns, question: name(columns) })} />
       ${
         questions?.length > 1 &&
-        html`<${Select} label="Question" options=${[["", "As the file says"], ...byId(questions)]} ...${bind("question")} />`
+        html`<${Select} label="Question" none="As the file says" options=${byId(questions)} ...${bind("question")} />`
       }
       ${
         !human &&
@@ -109,7 +109,7 @@ export function SheetChoice({ report, choices }) {
   // Another sheet has other columns, so every earlier choice goes.
   return html`
     <div class="grid thirds">
-      <${Select} label="Sheet" options=${report.file.sheets.map((name) => [name, name])}
+      <${Select} label="Sheet" options=${byName(report.file.sheets)}
         value=${choices.values.sheet ?? report.file.sheet} onChange=${(sheet) => choices.set({ ...cleared(choices), sheet })} />
     </div>`;
 }

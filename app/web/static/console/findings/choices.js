@@ -1,7 +1,7 @@
 // What the lead asks: the controls, and the request that they make.
 import { html } from "../../shared/preact.js";
 import { filledIn } from "../hooks/use-fields.js";
-import { codeOptions, Picks, Select, Switch } from "../parts/controls.js";
+import { byName, codeOptions, Picks, Select, Switch } from "../parts/controls.js";
 import { More } from "../parts/layout.js";
 
 const KINDS = Object.entries({ shares: "Shares and differences", regression: "Regression" });
@@ -23,9 +23,6 @@ const NOTHING_ASKED = {
   weights: "",
   target: "process",
 };
-
-const named = (names) => names.map((name) => [name, name]);
-const orNone = (options, none) => [["", none], ...options];
 
 /** The controls' values for a kept finding's request. */
 export function valuesOf({ sample, shares, regression } = {}) {
@@ -83,14 +80,14 @@ export function Choices({ fields, question, columns, groups = [], oneCode, first
     ${columns.length > 0 && html`<div class="choices"><${Switch} label="Kind of finding" options=${KINDS} ...${bind("kind")} /></div>`}
     <div class="choices">
       ${first}
-      ${codes.length > 0 && html`<${Select} label="Code" options=${everyCode ? orNone(codes, "Every code") : codes} ...${bind("code")} value=${values.code || (everyCode ? "" : codes[0][0])} />`}
-      ${isShares && columns.length > 0 && html`<${Select} label="Compare by" options=${orNone(named(columns), "Nothing")} value=${values.by} onChange=${(by) => set({ by, against: "" })} />`}
-      ${isShares && groups.length > 2 && html`<${Select} label="Against" options=${orNone(named(groups), "The first group")} ...${bind("against")} />`}
+      ${codes.length > 0 && html`<${Select} label="Code" none=${everyCode && "Every code"} options=${codes} ...${bind("code")} value=${values.code || (everyCode ? "" : codes[0][0])} />`}
+      ${isShares && columns.length > 0 && html`<${Select} label="Compare by" none="Nothing" options=${byName(columns)} value=${values.by} onChange=${(by) => set({ by, against: "" })} />`}
+      ${isShares && groups.length > 2 && html`<${Select} label="Against" none="The first group" options=${byName(groups)} ...${bind("against")} />`}
       ${
         !isShares &&
         html`
-          <${Select} label="What to explain" options=${orNone(named(columns), itself)} value=${values.outcome} onChange=${explain} />
-          <${Picks} label=${values.outcome ? "Other predictors" : "Predictors"} options=${named(columns.filter((name) => name !== values.outcome))} ...${bind("predictors")} />
+          <${Select} label="What to explain" none=${itself} options=${byName(columns)} value=${values.outcome} onChange=${explain} />
+          <${Picks} label=${values.outcome ? "Other predictors" : "Predictors"} options=${byName(columns.filter((name) => name !== values.outcome))} ...${bind("predictors")} />
           <${Select} label="Model" options=${MODELS} ...${bind("model")} />`
       }
     </div>
@@ -98,8 +95,8 @@ export function Choices({ fields, question, columns, groups = [], oneCode, first
       <div class="choices">
         <${Select} label="Draw conclusions about" options=${TARGETS} ...${bind("target")} />
         ${children}
-        ${columns.length > 0 && html`<${Select} label="Survey weights" options=${orNone(named(columns), "None")} ...${bind("weights")} />`}
-        ${!isShares && values.predictors.length > 0 && html`<${Picks} label="Read as categories" options=${named(values.predictors)} ...${bind("categorical")} />`}
+        ${columns.length > 0 && html`<${Select} label="Survey weights" none="None" options=${byName(columns)} ...${bind("weights")} />`}
+        ${!isShares && values.predictors.length > 0 && html`<${Picks} label="Read as categories" options=${byName(values.predictors)} ...${bind("categorical")} />`}
       </div>
     <//>`;
 }

@@ -10,6 +10,7 @@ import { Button } from "../parts/buttons.js";
 import { byId, questionOptions, Select } from "../parts/controls.js";
 import { Card, Loaded, PageHead } from "../parts/layout.js";
 import { actionsColumn, column, Table } from "../parts/table.js";
+import { same } from "../same.js";
 import { codeLabel } from "../words.js";
 import { Choices, requestOf, toLink, valuesOf } from "./choices.js";
 import { RegressionResult, SharesResult } from "./result.js";
@@ -25,13 +26,13 @@ function titleOf({ shares, regression }, question) {
 function Finding({ request, found, question, kept }) {
   const { api, address, link } = useProject();
   const keep = useAction(() => api.post(`${address}/findings`, request).then(kept.reload));
-  const same = (other) => JSON.stringify(valuesOf(other)) === JSON.stringify(valuesOf(request));
+  const isThis = (other) => same(valuesOf(other), valuesOf(request));
   const asked = request.shares ?? { ...request.regression, kind: "regression" };
   const plan = link("plan", { ...toLink(asked), run: found.run, figure: "finding" });
   const actions = html`
     ${(asked.code || question.kind === "number") && html`<${Button} look="quiet" href=${plan}>Plan a narrower interval<//>`}
     ${
-      kept.data.findings.some((each) => same(each.request))
+      kept.data.findings.some((each) => isThis(each.request))
         ? html`<${Badge} tone="success" icon="check">Kept for the annex<//>`
         : html`<${Button} aria-busy=${keep.busy} onClick=${keep.run}>Keep for the annex<//>`
     }`;
@@ -101,8 +102,8 @@ function Findings({ columns, kept }) {
     html`<${Select} label="Question" options=${questionOptions([...questions.values()])} value=${question.id} onChange=${(id) => set({ question: id, code: "" })} />`;
   return html`
     <${Choices} fields=${fields} question=${question} columns=${columns} groups=${groups} first=${first}>
-      ${samples.length > 1 && html`<${Select} label="Answers from" options=${[["", "Every sample"], ...byId(samples)]} ...${bind("sample")} />`}
-      ${labelledRuns.length > 1 && html`<${Select} label="Labels from" options=${[["", "The sampled run"], ...byId(labelledRuns)]} ...${bind("run")} />`}
+      ${samples.length > 1 && html`<${Select} label="Answers from" none="Every sample" options=${byId(samples)} ...${bind("sample")} />`}
+      ${labelledRuns.length > 1 && html`<${Select} label="Labels from" none="The sampled run" options=${byId(labelledRuns)} ...${bind("run")} />`}
     <//>
     <${Loaded} state=${state}>${show}<//>
     ${kept.data.findings.length > 0 && html`<${Kept} kept=${kept} onShow=${(shown) => set(valuesOf(shown))} />`}`;

@@ -29,17 +29,19 @@ export function IdInput(props) {
   return html`<${Input} pattern="[^\\/]+" title="Any name without a slash" maxlength="128" ...${props} />`;
 }
 
-/** `options` are [value, words] pairs. */
-export function Select({ label, hint, quiet, options, value, onChange, ...rest }) {
+/** `options` are [value, words] pairs. `none` is the words for a blank one before them. */
+export function Select({ label, hint, quiet, none, options, value, onChange, ...rest }) {
+  const all = none ? [["", none], ...options] : options;
   return html`
     <${Labelled} label=${label} hint=${hint} quiet=${quiet}>
       ${(ids) => html`
         <select value=${value ?? ""} onChange=${(event) => onChange(event.target.value)} ...${ids} ...${rest}>
-          ${options.map(([option, words]) => html`<option value=${option}>${words}</option>`)}
+          ${all.map(([option, words]) => html`<option value=${option}>${words}</option>`)}
         </select>`}
     <//>`;
 }
 
+export const byName = (names) => names.map((name) => [name, name]);
 export const byId = (things) => things.map(({ id }) => [id, id]);
 export const byVersion = (codeframes) => codeframes.map(({ version }) => [version, `Version ${version}`]);
 export const questionOptions = (questions) => questions.map((each) => [each.id, questionName(each)]);
@@ -109,7 +111,7 @@ export function AnswerInput({ question, value, ...rest }) {
   if (question.kind === "multiple") {
     return html`<${Picks} options=${options} value=${value ?? []} none="No code" ...${rest} />`;
   }
-  return html`<${Select} required options=${[["", "Choose a code…"], ...options]} value=${value} ...${rest} />`;
+  return html`<${Select} required none="Choose a code…" options=${options} value=${value} ...${rest} />`;
 }
 
 export const emptyAnswer = (question) => (question.kind === "multiple" ? [] : "");

@@ -5,6 +5,7 @@ import { Choices, isInPoints, subjectOf, valuesOf } from "../findings/choices.js
 import { binding } from "../hooks/use-fields.js";
 import {
   byId,
+  byName,
   byVersion,
   Check,
   codeOptions,
@@ -34,8 +35,6 @@ const METHODS = [
   ["stratified", "Stratified by label"],
   ["simple", "Simple random"],
 ];
-
-const orNone = (columns, none) => [["", none], ...columns.map((name) => [name, name])];
 
 function Aim({ design: { values, set, bind } }) {
   const { labelledRuns, samples } = useProject();
@@ -119,8 +118,8 @@ function Strata({ design: { values, bind }, question, columns }) {
     <${More} title="Where to draw more">
       ${values.run && html`<${Select} label="Method" options=${METHODS} ...${bind("method")} />`}
       ${byLabels && question.codes.length > 0 && html`<${Picks} label="Codes that matter, to get more items" options=${codeOptions(question)} ...${bind("priority")} />`}
-      ${values.method === "stratified" && columns.length > 0 && html`<${Select} label="Draw enough from each group of" options=${orNone(columns, "No column")} ...${bind("stratify_by")} />`}
-      ${byLabels && others.length > 0 && html`<${Select} label="Draw more where this run disagrees" options=${[["", "None"], ...byId(others)]} ...${bind("split_by_run")} />`}
+      ${values.method === "stratified" && columns.length > 0 && html`<${Select} label="Draw enough from each group of" none="No column" options=${byName(columns)} ...${bind("stratify_by")} />`}
+      ${byLabels && others.length > 0 && html`<${Select} label="Draw more where this run disagrees" none="None" options=${byId(others)} ...${bind("split_by_run")} />`}
       ${byLabels && hasConfidence && html`<${Check} label="Draw more where the machine was unsure" ...${bind("split_by_confidence")} />`}
     <//>`;
 }

@@ -6,7 +6,7 @@ import { useAction } from "../hooks/use-action.js";
 import { filledIn, useFields } from "../hooks/use-fields.js";
 import { useLatest } from "../hooks/use-latest.js";
 import { Button } from "../parts/buttons.js";
-import { byId, byVersion, Check, Select } from "../parts/controls.js";
+import { byId, byName, byVersion, Check, Select } from "../parts/controls.js";
 import { download } from "../parts/download.js";
 import { FormDialog } from "../parts/form.js";
 import { Card, PageHead } from "../parts/layout.js";
@@ -68,7 +68,7 @@ function Sources({ bind }) {
   const runs = [...(samples.some(({ run }) => run) ? [["", "The sampled runs"]] : []), ...byId(labelledRuns)];
   return html`
     ${labelledRuns.length > 1 && html`<${Select} label="Labels from" options=${runs} ...${bind("run")} />`}
-    ${samples.length > 1 && html`<${Select} label="Answers from" options=${[["", "Every sample"], ...byId(samples)]} ...${bind("sample")} />`}`;
+    ${samples.length > 1 && html`<${Select} label="Answers from" none="Every sample" options=${byId(samples)} ...${bind("sample")} />`}`;
 }
 
 function Analysis({ format }) {
@@ -109,8 +109,8 @@ function Ratings({ format }) {
     <${Card} title="Every rating, with its weight" about="Labels and answers with strata and inclusion probabilities, so that R or Stata can reproduce the figures.">
       <div class="choices">
         ${samples.length > 1 && html`<${Select} label="Sample" options=${byId(samples)} ...${bind("sample")} value=${sample.id} />`}
-        ${labelledRuns.length > 1 && html`<${Select} label="Run" options=${[["", "The sample’s own"], ...byId(labelledRuns)]} ...${bind("run")} />`}
-        ${sample.questions.length > 1 && html`<${Select} label="Question" options=${[["", "All"], ...sample.questions.map((id) => [id, id])]} ...${bind("question")} />`}
+        ${labelledRuns.length > 1 && html`<${Select} label="Run" none="The sample’s own" options=${byId(labelledRuns)} ...${bind("run")} />`}
+        ${sample.questions.length > 1 && html`<${Select} label="Question" none="All" options=${byName(sample.questions)} ...${bind("question")} />`}
         <${Select} label="Shape" options=${SHAPES} ...${bind("shape")} />
       </div>
       <${ExportButton} address=${address + path`/samples/${sample.id}/exports/ratings`} query=${{ ...options, format }}

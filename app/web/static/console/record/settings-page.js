@@ -4,7 +4,7 @@ import { binding } from "../hooks/use-fields.js";
 import { useLatest } from "../hooks/use-latest.js";
 import { useLeaveWarning } from "../hooks/use-leave-warning.js";
 import { DialogButton } from "../parts/buttons.js";
-import { Input, Select } from "../parts/controls.js";
+import { byName, Input, Select } from "../parts/controls.js";
 import { Form, FormDialog } from "../parts/form.js";
 import { Card, Facts, PageHead } from "../parts/layout.js";
 import { go } from "../router.js";
@@ -37,14 +37,13 @@ function AboutItems() {
   const { api, address, project } = useProject();
   const { data } = useLatest(() => api.get(`${address}/columns`), []);
   const columns = new Set([project.cluster ?? [], data?.context ?? [], data?.meta ?? []].flat());
-  const clusters = [["", "Nothing: each stands alone"], ...[...columns].map((name) => [name, name])];
   return html`
     <${Card} title="Its items">
       <${Settings} submit="Save these settings">
         ${(bind) => html`
           <div class="grid">
             <${Select} label="Show texts as" options=${TEXT_FORMATS} hint="For coders, and in Review." ...${bind("format")} />
-            <${Select} label="Items are grouped by" options=${clusters} ...${bind("cluster")}
+            <${Select} label="Items are grouped by" none="Nothing: each stands alone" options=${byName([...columns])} ...${bind("cluster")}
               hint="A user, document or prompt that several items share. Intervals then allow for it, in samples drawn from now on." />
           </div>`}
       <//>

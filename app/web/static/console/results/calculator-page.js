@@ -117,7 +117,7 @@ export default function CalculatorPage() {
           <${DropZone} file=${given.file} title="Or drop a file here" onFile=${take.run} />
         </div>
         <div class="grid halves">
-          <${Select} label="The values are" options=${[["", "As the table shows"], ...Object.entries(SCALES)]} ...${choices.bind("scale")} />
+          <${Select} label="The values are" none="As the table shows" options=${Object.entries(SCALES)} ...${choices.bind("scale")} />
           ${
             choices.values.scale === "ordinal" &&
             html`<${Input} label="The codes, lowest first" rows="3" hint="One to a line. Numbers need no list." ...${bind("order")} />`

@@ -1,5 +1,7 @@
 // A heat map's cells as buttons: one tab stop, arrow keys between them, and Enter or a click to open one.
 
+import { same } from "../same.js";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** The machine's code is null in the column of invalid labels. */
@@ -18,7 +20,7 @@ function makeButton(cell) {
 export function prepareCells(box, place) {
   const cells = [...box.querySelectorAll(".chart-cell[data-human]:not([data-count='0'])")];
   cells.forEach(makeButton);
-  const stop = cells.find((cell) => JSON.stringify(cellOf(cell)) === JSON.stringify(place)) ?? cells[0];
+  const stop = cells.find((cell) => same(cellOf(cell), place)) ?? cells[0];
   stop?.setAttribute("tabindex", "0");
   return stop;
 }

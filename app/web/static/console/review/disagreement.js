@@ -5,10 +5,9 @@ import { Badge } from "../../shared/ui.js";
 import { Button } from "../parts/buttons.js";
 import { AnswerInput, emptyAnswer, Input } from "../parts/controls.js";
 import { FormDialog } from "../parts/form.js";
+import { same } from "../same.js";
 import { codeLabel } from "../words.js";
 import { ItemText } from "./opening.js";
-
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 function OtherAnswer({ question, onDecide, onClose }) {
   const [value, setValue] = useState(emptyAnswer(question));

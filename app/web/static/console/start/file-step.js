@@ -52,7 +52,7 @@ function AboutItems({ report: { columns, candidates, format }, bind }) {
       ${
         groups.length > 0 &&
         html`<${Select} label="Do several items come from one source?" hint=${hint + likely} ...${bind("cluster")}
-          options=${[["", "No, each stands alone"], ...groups.map((name) => [name, `Yes, by ${name}`])]} />`
+          none="No, each stands alone" options=${groups.map((name) => [name, `Yes, by ${name}`])} />`
       }
       <${Select} label="Show texts as" options=${TEXT_FORMATS} ...${bind("format")} value=${bind("format").value || format} />
     </div>`;
