@@ -9,14 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.tables import print_head, print_row
-from benchmarks.worlds import World, simulated
-from blindpair.sampling.frame import Request
+from benchmarks.worlds import DEFAULT, World, simulated
 from blindpair.sampling.sampling import draw
 from blindpair.stats.arrays import Ints, Mask
 from blindpair.stats.conflation import conflation
 from blindpair.stats.sample import CodedSample
 
-REQUEST = Request(size=400, double_coded=120, method="stratified")
 CASES = (
     ("40/30/20/10", 0.88, (1, 2)),
     ("92/4/3/1", 0.95, (1, 2)),
@@ -59,7 +57,7 @@ def scattering(world: World, code: int | None, share: float) -> World:
 
 def flagged(world: World, trials: int) -> list[set[frozenset[str]]]:
     rng = np.random.default_rng(1)
-    samples = (CodedSample.of(world.study([draw(world.unsplit, REQUEST, rng)])) for _ in range(trials))
+    samples = (CodedSample.of(world.study([draw(world.unsplit, DEFAULT, rng)])) for _ in range(trials))
     return [{frozenset(pair.codes) for pair in conflation(sample).pairs} for sample in samples]
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.planning import DEFAULT, REAL, samples
+from benchmarks.planning import REAL, samples
 from benchmarks.tables import print_head, print_row
-from benchmarks.worlds import World, simulated
+from benchmarks.worlds import DEFAULT, World, simulated
 from blindpair.sampling.drift import FALL, LIMIT, WAVES_TO_FIND, Reading, cusum
 from blindpair.sampling.forecast import Assumptions
 from blindpair.sampling.planning import SMALLEST_WAVE, Aim, Planner

@@ -10,9 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.planning import DEFAULT
 from benchmarks.tables import print_head, print_row
-from benchmarks.worlds import World, simulated
+from benchmarks.worlds import DEFAULT, World, simulated, verdict
 from blindpair.sampling.frame import group
 from blindpair.sampling.fresh import EarlierSample, weigh_unseen
 from blindpair.sampling.looks import schedule
@@ -61,8 +60,8 @@ def trial(pool: World, size: int, truth: float, rng: np.random.Generator) -> tup
     if figure.value is None or figure.low is None or figure.high is None:
         return None
     looks = schedule(len(fresh.items), census=left.is_census(len(fresh.items)))
-    outcomes = (found.outcome for look in looks if (found := judge_threshold(study, look, truth)).is_final)
-    return figure.value - truth, figure.low <= truth <= figure.high, next(outcomes, None) == "pass"
+    passed = verdict(judge_threshold, study, truth, looks).outcome == "pass"
+    return figure.value - truth, figure.low <= truth <= figure.high, passed
 
 
 def main() -> None:

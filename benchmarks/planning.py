@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.tables import print_head, print_row
-from benchmarks.worlds import World, pandalm, simulated
+from benchmarks.worlds import DEFAULT, World, pandalm, simulated
 from blindpair.sampling.forecast import Assumptions
 from blindpair.sampling.frame import Frame, Request
 from blindpair.sampling.looks import schedule
@@ -23,7 +23,6 @@ from blindpair.schemas.estimates import Estimate
 from blindpair.stats.arrays import Floats
 from blindpair.stats.headline import Headline
 
-DEFAULT = Request(size=400, double_coded=120, method="stratified")
 SIMPLE = replace(DEFAULT, method="simple")
 HALF = replace(DEFAULT, size=200, double_coded=60)
 GOOD_SIGNAL = 16

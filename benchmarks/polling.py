@@ -11,17 +11,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmarks.tables import print_head, print_row
-from benchmarks.worlds import World, simulated
-from blindpair.sampling.frame import Request
-from blindpair.sampling.looks import Look, schedule, top_up_look
+from benchmarks.worlds import DEFAULT, World, simulated, verdict
+from blindpair.sampling.looks import Look, top_up_look
 from blindpair.sampling.sampling import Draw, draw, top_up
 from blindpair.sampling.verdict import judge_human_level, judge_threshold
 from blindpair.schemas.verdicts import Judgement
 from blindpair.stats.headline import Headline
 from blindpair.stats.study import Study
 
-REQUEST = Request(size=400, double_coded=120, method="stratified")
-LOOKS = schedule(REQUEST.size, census=False)
 THRESHOLD = 0.7
 
 
@@ -34,27 +31,25 @@ class Trial:
 
     def verdict(self, judge: Callable[[Study, Look, float], Judgement], bar: float) -> Judgement:
         """The planned looks, then a top-up by a lead who wants a pass: small if one is near, else large."""
-        for look in LOOKS:
-            found = judge(self.study, look, bar)
-            if found.is_final:
-                return found
+        if (found := verdict(judge, self.study, bar)).is_final:
+            return found
         more = 100 if found.low is not None and found.low > found.bar - 0.02 else 800
         first, count = self.first, len(self.first.strata)
         drawn = np.bincount(first.stratum, minlength=count).tolist()
         doubled = np.bincount(first.stratum[first.double], minlength=count).tolist()
         second = top_up(first.strata, drawn, doubled, more, more * 3 // 10, self.rng)
-        return judge(self.world.study([first, second]), top_up_look(REQUEST.size + more, census=False), bar)
+        return judge(self.world.study([first, second]), top_up_look(DEFAULT.size + more, census=False), bar)
 
     def passes_when_polled(self, threshold: float) -> bool:
         """The naive rule: pass as soon as the 95% interval clears the threshold, checked every 10 items."""
-        figures = Headline(self.study).prefixes(range(10, REQUEST.size + 1, 10))
+        figures = Headline(self.study).prefixes(range(10, DEFAULT.size + 1, 10))
         return any(figure.low is not None and figure.low > threshold for figure in figures)
 
 
 def trials_in(world: World, count: int, *, split: bool = False) -> Iterator[Trial]:
     rng = np.random.default_rng(1)
     for _ in range(count):
-        first = draw(world.frame if split else world.unsplit, REQUEST, rng)
+        first = draw(world.frame if split else world.unsplit, DEFAULT, rng)
         yield Trial(world, first, world.study([first]), rng)
 
 

@@ -13,14 +13,13 @@ import numpy as np
 
 from benchmarks.tables import print_head, print_row
 from benchmarks.teams import FRAMES, Cell, Team, real_team, simulated_team
-from blindpair.sampling.looks import schedule
+from benchmarks.worlds import LOOKS, verdict
 from blindpair.sampling.verdict import after_stop, judge_human_level, judge_threshold
 from blindpair.stats.coders import likeness
 from blindpair.stats.estimator import Estimator
 from blindpair.stats.headline import Headline
 from blindpair.stats.study import Study
 
-LOOKS = schedule(400, census=False)
 TWISTS = ("biased", "skips", "failures", "clusters", "junk")
 REAL = [
     Cell("PandaLM", 3, "even"),
@@ -52,13 +51,6 @@ def figures(study: Study) -> list[tuple[float, float, float]]:
 
 def unadjusted(study: Study) -> Study:
     return replace(study, equal_say=False, planned=None, skips=(), not_an_answer=(), cluster=None)
-
-
-def verdict(judge, study: Study, bar: float):
-    for look in LOOKS:
-        if (found := judge(study, look, bar)).is_final:
-            break
-    return found
 
 
 def studies(cell: Cell, team: Team, trials: int) -> Iterator[Study]:

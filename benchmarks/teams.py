@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from app.coding.rules import SKIPS_TO_DROP
-from blindpair.sampling.frame import Frame, Request
+from benchmarks.worlds import DEFAULT
+from blindpair.sampling.frame import Frame
 from blindpair.sampling.sampling import draw
 from blindpair.stats.arrays import Ints, Mask, members_of
 from blindpair.stats.study import INVALID, Answers, Rating, Skip, StratumSize, Study
 
 POPULATION, CORPUS = 60_000, 4_000
 HARD_SHARE, HARD_RATIO = 0.2, 5
-REQUEST = Request(size=400, double_coded=120, method="stratified")
 FRAMES = {
     "3 codes": [0.45, 0.35, 0.2],
     "5 codes": [0.35, 0.25, 0.2, 0.12, 0.08],
@@ -80,7 +80,7 @@ class Team:
                 np.repeat(np.arange(len(chosen)), list(map(len, chosen))),
             )
         frame = self.frame.of(corpus)
-        drawn = draw(frame, REQUEST, rng)
+        drawn = draw(frame, DEFAULT, rng)
         items, planned, values = corpus[drawn.items], (1 + drawn.double).tolist(), frame.values
         junk, given = self.junk[items].tolist(), self.humans[:, items].tolist()
         answered, skipped = _queue(planned, (self.skips[:, items] | junk).tolist(), workload, rng)

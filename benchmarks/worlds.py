@@ -5,18 +5,22 @@ They share nothing with the planner's own assumptions about noise.
 
 import csv
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from blindpair.sampling.frame import Frame
+from blindpair.sampling.frame import Frame, Request
+from blindpair.sampling.looks import Look, schedule
 from blindpair.sampling.sampling import Draw
+from blindpair.schemas.verdicts import Judgement
 from blindpair.stats.arrays import Floats, Ints, Mask
 from blindpair.stats.headline import Headline
 from blindpair.stats.study import INVALID, Answers, Rating, Scale, StratumSize, Study, Value
 
+DEFAULT = Request(size=400, double_coded=120, method="stratified")
+LOOKS = schedule(DEFAULT.size, census=False)
 FRAMES = {
     "25/25/25/25": [0.25] * 4,
     "50/50": [0.5, 0.5],
@@ -153,3 +157,13 @@ def pandalm(folder: Path, copies: int = 40) -> World:
         agrees=machine == second,
     )
     return World(frame, np.array(humans), np.zeros(len(machine), dtype=np.bool_))
+
+
+def verdict(
+    judge: Callable[[Study, Look, float], Judgement], study: Study, bar: float, looks: Sequence[Look] = LOOKS
+) -> Judgement:
+    """That of the first look that decides, or else of the last."""
+    for look in looks:
+        if (found := judge(study, look, bar)).is_final:
+            break
+    return found

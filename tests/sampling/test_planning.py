@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.planning import DEFAULT, GOOD_SIGNAL, HALF, SIMPLE, half_widths, precision, samples
-from benchmarks.worlds import pandalm, simulated
+from benchmarks.planning import GOOD_SIGNAL, HALF, SIMPLE, half_widths, precision, samples
+from benchmarks.worlds import DEFAULT, pandalm, simulated
 from blindpair.sampling.forecast import Assumptions
 from blindpair.sampling.frame import Frame
 from blindpair.sampling.planning import Aim, Planner

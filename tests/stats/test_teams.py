@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from benchmarks.team_study import LOOKS, studies, unadjusted, verdict
 from benchmarks.team_study import figures as main_figures
+from benchmarks.team_study import studies, unadjusted
 from benchmarks.teams import Cell, simulated_team
+from benchmarks.worlds import LOOKS, verdict
 from blindpair.sampling.verdict import judge_human_level, judge_threshold
 from blindpair.stats.alt_test import alt_test
 from blindpair.stats.conflation import conflation, confused_by_humans
