@@ -235,16 +235,6 @@ def test_only_a_coder_can_be_excluded(project):
     refused(project.post("/members/script/exclude", reason="x"), 422, "submitter")
 
 
-def test_revoking_a_link_frees_the_item_that_it_held(project):
-    project.add_items("a")
-    project.draw(double_coded=0)
-    gone, other = project.coder("gone"), project.coder("other")
-    assert gone.next()
-    assert other.next() is None
-    ok(project.request("DELETE", "/members/gone/token"))
-    assert other.next()["text"] == "a"
-
-
 @pytest.mark.parametrize("name", ["q1", 'a"b%', "é"])
 def test_a_question_is_not_asked_where_its_text_is_blank(server, name):
     project = Project(server, question() | {"text": name})

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.files import upload
 from tests.support.project import Project, ok, question, refused
 
 LABELS = {f"i{n}": "other" if n % 20 == 0 else "price" for n in range(3000)}
@@ -8,8 +9,7 @@ RARE, COMMON = ([item for item in LABELS if LABELS[item] == code] for code in ("
 
 def send(project, rows, **fields):
     sheet = "\n".join(["id,coder,question,answer", *map(",".join, rows)])
-    data = {"sample": "s", **fields}
-    return project.request("POST", "/answers/upload", files={"file": ("answers.csv", sheet)}, data=data)
+    return upload(project, "answers", sheet, **{"sample": "s", **fields})
 
 
 def answers(items):

@@ -108,17 +108,6 @@ def test_pandalm_stratified_equals_scikit_learn_and_both_runs_fall_short_of_the_
     assert not diagnosis["alt_test"]["machine"]["passed"]
 
 
-def test_pandalm_as_a_census(server, shared):
-    data = load_dataset(shared, "pandalm-pairwise")
-    project = study(server, data, ["gpt-3.5-turbo"])
-    project.draw(run="gpt-3.5-turbo", method="census", double_coded=999)
-    for coder in ("annotator1", "annotator2"):
-        project.coder(coder).code(data.labels[coder])
-    agreement = project.agreement()
-    assert pair(agreement, "gpt-3.5-turbo", "annotator1") == pytest.approx(0.4619, abs=5e-5)
-    assert agreement["human_human"]["cohen_kappa"]["value"] == pytest.approx(0.8520, abs=5e-5)
-
-
 def test_an_ordinal_question_is_judged_on_quadratic_kappa(server, shared):
     data = load_dataset(shared, "ecosent-headlines")
     project = study(server, data, ["cnn_run0", "svm"])

@@ -9,10 +9,6 @@ from tests.support.console import button, choose_file, follow, open_console, pre
 from tests.support.project import Project, ok, question
 
 
-def codes_of(project):
-    return [(code["id"], code["label"]) for code in ok(project.get())["questions"][0]["codes"]]
-
-
 def invite_submitter(lead):
     """The script that comes with the token."""
     press(lead, "Invite")
@@ -44,7 +40,8 @@ def test_a_correction_makes_no_version_and_a_merge_records_its_mapping(project, 
     follow(lead, "Items")
     press(lead, "Save the codeframe")
     sees(lead, "Merged other into Anything else.")
-    assert codes_of(project) == [("service", "service"), ("price", "Price"), ("Anything else",) * 2]
+    codes = [(code["id"], code["label"]) for code in ok(project.get())["questions"][0]["codes"]]
+    assert codes == [("service", "service"), ("price", "Price"), ("Anything else",) * 2]
     assert ok(project.get("/codeframes"))["codeframes"][1]["mapping"]["reason"]["other"] == "Anything else"
 
 

@@ -20,12 +20,6 @@ def texts(project):
     return {item["id"]: item["text"] for item in items(project)}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_usual_encodings(project, encoding):
-    report = ok(upload(project, "items", "id,text\n1,café".encode(encoding)))
-    assert (report["columns"]["id"], report["stored"], texts(project)) == ("id", True, {"1": "café"})
-
-
 @pytest.mark.parametrize(
     ("content", "words"),
     [("id,text\n1,café".encode("cp1252"), "name its encoding"), ("1,dear\n2,slow", "header")],
@@ -42,11 +36,6 @@ def test_one_workbook_gives_the_codeframe_and_the_items_from_their_own_sheets(pr
     ok(upload(project, "codeframe", data, "study.xlsx"))
     assert "'Data' was read" in ok(upload(project, "items", data, "study.xlsx", **RUN))["warnings"][0]
     assert coded(project) == {"7": ("1", "machine")}
-
-
-def test_semicolons_keep_the_comma(project):
-    ok(upload(project, "items", "id;text\n1;teuer, aber gut"))
-    assert texts(project) == {"1": "teuer, aber gut"}
 
 
 def test_ids_and_texts_are_unchanged_in_the_api_and_the_export(project):

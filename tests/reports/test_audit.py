@@ -4,6 +4,7 @@ from typing import get_args
 
 from blindpair.schemas.audit import Action
 from tests.reports.studies import FORMATS, annex, caveats, mostly, truth
+from tests.support.files import upload
 from tests.support.project import ok, question
 
 
@@ -50,8 +51,8 @@ def test_every_action_has_a_sentence_and_leaves_the_annex_readable(project):
         questions=[question(codes=[{"id": "price", "label": "Price"}, "service", "other", "new"])],
     )
     call("POST", "/items/withdraw", items=["item-2"], erase=True)
-    file = {"file": ("answers.csv", "id,coder,reason\nitem-3,x,price")}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "sheet"}))
+    sheet = "id,coder,reason\nitem-3,x,price"
+    ok(upload(project, "answers", sheet, sample="sheet"))
     call("DELETE", "/samples/sheet")
 
     entries = call("GET", "/audit")["entries"]

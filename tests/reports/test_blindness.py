@@ -18,6 +18,7 @@ from tests.reports.studies import (
     truth,
     unmet,
 )
+from tests.support.files import upload
 from tests.support.project import ok
 
 LABELS = truth(12)
@@ -201,8 +202,8 @@ def test_imported_answers(project):
     project.add_items(truth(30))
     project.add_run(mostly(truth(30)))
     rows = [f"{item},{coder},{code}" for item, code in LABELS.items() for coder in ("alice-x", "bob-y")]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s", "run": "run-1"}))
+    sheet = "\n".join(["id,coder,reason", *rows])
+    ok(upload(project, "answers", sheet, sample="s", run="run-1"))
     assert "not verified blind" in caveats(project)["imported"]
     assert not claims_blindness(project)
     assert "treated as a simple random sample" in checklist(project)["methods"]

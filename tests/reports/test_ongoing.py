@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from tests.reports.studies import Document, caveats, checklist, mostly, truth, unmet
+from tests.support.files import upload
 from tests.support.project import Project, ok, question, refused
 
 
@@ -49,8 +50,8 @@ def imported(server):
     project.add_items(labels, meta={"secret": "x"})
     project.add_run(mostly(labels))
     rows = [f"{item},a,{code}" for item, code in truth(120).items()]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s", "run": "run-1"}))
+    sheet = "\n".join(["id,coder,reason", *rows])
+    ok(upload(project, "answers", sheet, sample="s", run="run-1"))
     return project
 
 
@@ -187,8 +188,8 @@ def test_answers_that_cannot_be_compared_with_their_run_do_not_block_the_project
     project.add_run(truth(6))
     ok(project.put("/codeframe", questions=[question(codes=["yes", "no"])]))
     rows = [f"{item},bob,{code}" for item, code in truth(6, ["yes", "no"]).items()]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s", "run": "run-1"}))
+    sheet = "\n".join(["id,coder,reason", *rows])
+    ok(upload(project, "answers", sheet, sample="s", run="run-1"))
     project.draw("pilot")
     assert [each["sample"] for each in ok(project.get("/standing"))["samples"]] == ["pilot"]
 

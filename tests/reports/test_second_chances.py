@@ -14,6 +14,7 @@ from tests.reports.studies import (
     truth,
     unmet,
 )
+from tests.support.files import upload
 from tests.support.project import Project, ok, question
 
 
@@ -222,8 +223,8 @@ def test_an_imported_question_is_not_blamed_for_items_that_it_was_not_asked_of(s
     project = Project(server, question(), question("tone"))
     project.add_items(truth(12))
     rows = [f"{item},a,{code},{code if n < 5 else ''}" for n, (item, code) in enumerate(truth(12).items())]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason,tone", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s"}))
+    sheet = "\n".join(["id,coder,reason,tone", *rows])
+    ok(upload(project, "answers", sheet, sample="s"))
     _, tone = annex(project, "json")["questions"]
     assert (tone["uncodable"], tone["skips"], tone["diagnosis"]["coders"][0]["answered"]) == (0, 0, 5)
     assert "asked of 5 of them" in tone["methods"]
@@ -234,8 +235,8 @@ def test_imported_items_that_are_not_random_give_no_population_figure(project):
     project.add_items(labels)
     project.add_run(labels)
     rows = [f"{item},a,{labels[item]}" for item in list(labels)[:40]]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s", "run": "run-1"}))
+    sheet = "\n".join(["id,coder,reason", *rows])
+    ok(upload(project, "answers", sheet, sample="s", run="run-1"))
     assert [code["prevalence"]["value"] for code in project.agreement()["codes"]] == [None] * 3
     assert "not_random" in caveats(project)
     assert "There is no figure for the population" in Document(project, "html").text
@@ -247,8 +248,8 @@ def test_a_later_run_with_no_labels_does_not_make_imported_items_random(project)
     project.add_items(labels)
     project.add_run(labels)
     rows = [f"{item},a,{labels[item]}" for item in list(labels)[:40]]
-    file = {"file": ("answers.csv", "\n".join(["id,coder,reason", *rows]))}
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "s"}))
+    sheet = "\n".join(["id,coder,reason", *rows])
+    ok(upload(project, "answers", sheet, sample="s"))
     ok(project.post("/runs", id="empty", model="model-2"))
     assert "not_random" in caveats(project)
-    ok(project.request("POST", "/answers/upload", files=file, data={"sample": "again"}))
+    ok(upload(project, "answers", sheet, sample="again"))
