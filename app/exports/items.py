@@ -44,24 +44,24 @@ def bounded(
 
     `size` is an expression for a row's bytes, and `width` the number of cells that a row will become.
     """
-    db, key = tx.connection(), query.selected_columns[0]
-
-    def rows(start: int, stop: int) -> Iterator[list[list[Any]]]:
-        part = query.where(key >= start, key < stop)
-        pieces = min(
-            (db.scalar(part.with_only_columns(func.sum(size))) or 0) // CHUNK_BYTES + 1, stop - start
-        )
-        if pieces > 1:
-            step = -(-(stop - start) // int(pieces))
-            for first in range(start, stop, step):
-                yield from rows(first, min(first + step, stop))
-        elif (found := by_column(tx, part.order_by(key)))[0]:
-            yield found
-
     step = max(1, min(CHUNK_ROWS, _CHUNK_CELLS // width))
     for start in range(0, count, step):
         progress.report("Exporting", start, count)
-        yield from rows(start, min(start + step, count))
+        yield from _between(tx, query, size, start, min(start + step, count))
+
+
+def _between(
+    tx: Session, query: Select[*tuple[Any, ...]], size: Any, start: int, stop: int
+) -> Iterator[list[list[Any]]]:
+    key = query.selected_columns[0]
+    part = query.where(key >= start, key < stop)
+    total = tx.connection().scalar(part.with_only_columns(func.sum(size))) or 0
+    if (pieces := min(total // CHUNK_BYTES + 1, stop - start)) > 1:
+        step = -(-(stop - start) // int(pieces))
+        for first in range(start, stop, step):
+            yield from _between(tx, query, size, first, min(first + step, stop))
+    elif (found := by_column(tx, part.order_by(key)))[0]:
+        yield found
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The items' columns, as draws and findings read them."""
 
+import weakref
 from collections.abc import Collection
 
 from sqlalchemy import select
@@ -16,8 +17,11 @@ from blindpair.wording import quoted
 def whole_columns(tx: Session, project: Project, names: Collection[str]) -> dict[str, Column]:
     """By item number. Those that the transaction has yet to read are read in one pass."""
 
+    # The transaction keeps the columns, and if they kept it too, neither would be freed until a collection.
+    weak_tx = weakref.proxy(tx)
+
     def name_row(number: int) -> str:
-        item = tx.execute(select(Item.id).filter_by(project_pk=project.pk, number=number)).scalar_one()
+        item = weak_tx.execute(select(Item.id).filter_by(project_pk=project.pk, number=number)).scalar_one()
         return f"the item {quoted([item])}"
 
     known = _read_so_far(tx, project)

@@ -137,7 +137,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
         withdrawn=frozenset(np.flatnonzero(np.isin(items, withdrawn)).tolist() if withdrawn else ()),
         responses=load_responses(tx, sample),
         excluded=frozenset(pk for pk, member in members.items() if member.excluded is not None),
-        open_places=tx.connection().scalars(places.where(Assignment.state.in_(DUE))).all(),
+        open_places=by_column(tx, places.where(Assignment.state.in_(DUE)))[0],
         members=members,
     )
 

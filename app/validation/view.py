@@ -175,6 +175,8 @@ def view_project(db: Database, project_pk: int) -> Iterator[ProjectView]:
     with db.read() as tx:
         whole = ProjectView(tx, load_project(tx, project_pk))
         yield whole
+        # Its samples' views refer back to it, so they would otherwise wait for a collection.
+        whole.info.clear()
     for run in whole.scored:
         note_scored(db, run)
     if whole.fired:

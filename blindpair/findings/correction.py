@@ -67,8 +67,9 @@ def corrector(corpus: Corpus) -> Callable[[str], Correction]:
 
 class _PhasePredictions:
     def __init__(self, corpus: Corpus, phase: Phase) -> None:
-        self._corpus, self._predictor = corpus, Predictor(phase)
-        self._of_code = cache(lambda code: self._predictor.fit([code]))
+        self._corpus = corpus
+        self._predictor = predictor = Predictor(phase)
+        self._of_code = cache(lambda code: predictor.fit([code]))
 
     def predict(self, codes: Sequence[str]) -> Floats:
         corpus = self._corpus

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from scipy.stats import hypergeom
 
 from benchmarks.drift import WAVE, alarm_rate, readings
 from benchmarks.fresh import trial
 from benchmarks.worlds import simulated
 from blindpair.sampling.drift import WAVES_TO_FIND
 from blindpair.sampling.fresh import EarlierSample, weigh_unseen
-from blindpair.sampling.randomness import could_be_random
+from blindpair.sampling.randomness import could_be_random, smaller_tails
 
 
 def test_the_drift_alarm_is_seldom_false_and_finds_a_fall_from_08_to_06():
@@ -40,3 +41,14 @@ def test_random_samples_are_almost_never_called_otherwise_and_a_tilt_over_many_c
         >= 199
     )
     assert not could_be_random(np.full(40, 1000), np.repeat([29, 11], 20))
+
+
+@pytest.mark.parametrize(
+    ("population", "picked"),
+    [([950_000, 49_990, 10, 0], [290, 27, 3, 0]), ([8, 3, 1], [8, 1, 1]), ([9_000, 1_000], [4_400, 600])],
+)
+def test_each_groups_tail_is_scipys_hypergeometric(population, picked):
+    population, picked = np.array(population), np.array(picked)
+    chances = hypergeom(population.sum(), population, picked.sum())
+    expected = np.minimum(chances.cdf(picked), chances.sf(picked - 1))
+    assert smaller_tails(population, picked) == pytest.approx(expected, rel=1e-6, abs=0)
