@@ -7,15 +7,18 @@ distance from everything else; on an ordered scale, `Pairs.with_guesses` has rep
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 
+from blindpair import limits
+from blindpair.errors import TooLarge
 from blindpair.stats.arrays import Floats, Ints, divide, ranges, sum_by
 
 MARKS = 2
 """An invalid label, and an item that nobody could code."""
 
-BLOCK = 250_000
+BLOCK = 100_000
 """Distances computed at a time, so that thousands of distinct values need no values × values array."""
 SMALL_SET = 8
 """A set of up to this many codes has few enough subsets to tally."""
@@ -47,6 +50,11 @@ class Distance(ABC):
 
     def _from_each(self, margin: Floats, values: Ints) -> Floats:
         used = np.flatnonzero(np.atleast_2d(margin).any(axis=0))
+        if len(used) * len(values) > limits.VALUES_COMPARED**2:
+            raise TooLarge(
+                f"Alpha would compare each of {len(used):,} different answers with {len(values):,}, and the "
+                f"limit is {limits.VALUES_COMPARED:,} with as many. Use fewer items, or round the numbers."
+            )
         mean = np.zeros((*margin.shape[:-1], len(values)))
         rows = max(1, BLOCK // max(len(values), 1))
         for start in range(0, len(used), rows):
@@ -142,17 +150,11 @@ class Masi(Distance):
         self.words = np.zeros((codes // 64 + 1, len(sizes)), dtype=np.uint64)
         bits = np.uint64(1) << (code % 64).astype(np.uint64)
         np.bitwise_or.at(self.words, (code // 64, np.repeat(np.arange(len(sizes)), sizes)), bits)
-        self.sketch = np.bitwise_or.reduce(self.words)
 
     def _between_valid(self, first: Ints, second: Ints) -> Floats:
-        first, second = np.broadcast_arrays(first, second)
-        distance = np.not_equal(first, second).astype(np.float64)
-        # Most sets of a long codeframe share no code, which one word is enough to show.
-        near = np.nonzero((self.sketch[first] & self.sketch[second] > 0) & (first != second))
-        first, second = first[near], second[near]
-        shared = sum(np.bitwise_count(word[first] & word[second]).astype(np.int16) for word in self.words)
-        distance[near] = 1 - _similarity(self.sizes[first], self.sizes[second], np.asarray(shared))
-        return distance
+        shared = sum((np.bitwise_count(word[first] & word[second]) for word in self.words), np.int16(0))
+        one, other = (self.sizes[each].astype(np.int16) for each in (first, second))
+        return 1 - _similarity(one, other, shared)
 
     def from_margin(self, margin: Floats) -> Floats:
         """Only for the sets in the margin, which is all that alpha needs, and with no pass over pairs.
@@ -163,15 +165,15 @@ class Masi(Distance):
         """
         mean, used = np.zeros_like(margin), np.atleast_2d(margin).any(axis=0)
         small = used & np.append(self.sizes <= SMALL_SET, [False] * MARKS)
-        if margin.ndim == 1 and np.count_nonzero(small) > FEW_SETS:
+        small &= margin.ndim == 1 and np.count_nonzero(small) > FEW_SETS
+        mean[..., used & ~small] = self._from_each(margin, np.flatnonzero(used & ~small))
+        if small.any():
             mean[small] = self._from_each(margin * ~small, np.flatnonzero(small)) + margin @ small
             for length, (owner, subset) in enumerate(self._subsets(np.flatnonzero(small))):
                 sizes, kinds = self.sizes[owner], SMALL_SET + 1
                 tally = sum_by(subset * kinds + sizes, margin[owner], (subset.max() + 1) * kinds)
                 similar = (tally.reshape(-1, kinds) @ _newton(length))[subset, sizes]
                 mean -= sum_by(owner, similar, len(mean))
-            used &= ~small
-        mean[..., used] = self._from_each(margin, np.flatnonzero(used))
         return mean
 
     def _subsets(self, owner: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -185,10 +187,12 @@ class Masi(Distance):
             owner, subset, after = owner[shorter], np.unique(keys, return_inverse=True)[1], member + 1
 
 
-def _similarity(one: Ints, other: Ints, shared: Ints | int) -> Floats:
+def _similarity(one: Any, other: Any, shared: Any) -> Floats:
+    """From the two sizes and the number of shared codes, as whole numbers of any width."""
     union = one + other - shared
-    monotonicity = np.where(shared == np.minimum(one, other), 2 / 3, 1 / 3)
-    return np.where(shared == union, 1.0, shared / np.maximum(union, 1) * monotonicity)
+    # Monotonicity is a third, and a third more for each set that the other holds whole.
+    thirds = np.int16(1) + (shared == one) + (shared == other)
+    return np.asarray((shared + (union == 0)) * thirds / (3 * np.maximum(union, 1)))
 
 
 @cache

@@ -6,6 +6,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from blindpair import limits
+from blindpair.errors import TooLarge
 from blindpair.stats.codebook import Codebook
 from blindpair.stats.panel import Panel, listed_pairs
 from blindpair.stats.per_code import _greatest_without
@@ -23,6 +25,13 @@ def test_tallying_subsets_gives_the_mean_distance_over_all_pairs_of_sets():
     margin, values = rng.dirichlet(np.ones(codebook.size)), np.arange(codebook.size)
     expected = codebook.distance.between(values[:, None], values) @ margin
     assert codebook.distance.from_margin(margin) == pytest.approx(expected, abs=1e-12)
+
+
+def test_too_many_values_with_no_shortcut_are_refused_and_those_with_one_are_not():
+    ratings = (np.arange(1, limits.VALUES_COMPARED + 3).reshape(-1, 2) / 8).tolist()
+    with pytest.raises(TooLarge, match="50,002 different answers"):
+        agree(ratings, scale="ratio")
+    assert agree(ratings, scale="interval").all_raters.krippendorff_alpha.value > 0.999
 
 
 @pytest.mark.parametrize("interval", ["default", "linearised"])
