@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import itemgetter, length_hint
 from typing import Any, TypeVar
 
-from more_itertools import chunked, constrained_batches, flatten
+from more_itertools import chunked, constrained_batches, flatten, sliced
 from sqlalchemy import (
     JSON,
     ColumnElement,
@@ -134,6 +134,24 @@ def by_column(tx: Session, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
     with tx.connection().execute(query) as result:
         cells, width = list(flatten(result.cursor.fetchall())), len(query.selected_columns)
     return [cells[column::width] for column in range(width)]
+
+
+def by_bytes(
+    tx: Session, query: Select[*tuple[Any, ...]], size: Any, keys: range
+) -> Iterator[list[list[Any]]]:
+    """As `by_column`, for these keys in the first column, in order, and in chunks of bounded bytes.
+
+    `size` is an expression for a row's bytes.
+    """
+    key = query.selected_columns[0]
+    part = query.where(key >= keys.start, key < keys.stop)
+    total = tx.connection().scalar(part.with_only_columns(func.sum(size))) or 0
+    pieces = min(int(total) // CHUNK_BYTES + 1, len(keys))
+    if pieces > 1:
+        for fewer in sliced(keys, -(-len(keys) // pieces)):
+            yield from by_bytes(tx, query, size, fewer)
+    elif (found := by_column(tx, part.order_by(key)))[0]:
+        yield found
 
 
 def rows_with(

@@ -10,7 +10,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from app import progress
-from app.db.bulk import CHUNK_BYTES, CHUNK_ROWS, by_column
+from app.db.bulk import CHUNK_ROWS, by_bytes
 from app.db.types import to_json
 from app.items.columns import merged
 from app.items.standing import items_of, not_withdrawn
@@ -40,28 +40,11 @@ class Export:
 def bounded(
     tx: Session, query: Select[*tuple[Any, ...]], size: Any, count: int, width: int
 ) -> Iterator[list[list[Any]]]:
-    """As `by_column`, in order of the first, which runs up to `count`, and in chunks of bounded bytes.
-
-    `size` is an expression for a row's bytes, and `width` the number of cells that a row will become.
-    """
+    """As `by_bytes`, for keys up to `count`. `width` is the number of cells that a row will become."""
     step = max(1, min(CHUNK_ROWS, _CHUNK_CELLS // width))
     for start in range(0, count, step):
         progress.report("Exporting", start, count)
-        yield from _between(tx, query, size, start, min(start + step, count))
-
-
-def _between(
-    tx: Session, query: Select[*tuple[Any, ...]], size: Any, start: int, stop: int
-) -> Iterator[list[list[Any]]]:
-    key = query.selected_columns[0]
-    part = query.where(key >= start, key < stop)
-    total = tx.connection().scalar(part.with_only_columns(func.sum(size))) or 0
-    if (pieces := min(total // CHUNK_BYTES + 1, stop - start)) > 1:
-        step = -(-(stop - start) // int(pieces))
-        for first in range(start, stop, step):
-            yield from _between(tx, query, size, first, min(first + step, stop))
-    elif (found := by_column(tx, part.order_by(key)))[0]:
-        yield found
+        yield from by_bytes(tx, query, size, range(start, min(start + step, count)))
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from more_itertools import chunked, flatten
+from more_itertools import chunked, sliced
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, Row, Select, Text, func, select, true, type_coerce
+from sqlalchemy import ColumnElement, Text, func, literal, select, true, type_coerce
 from sqlalchemy.orm import Session
 
-from app.db.bulk import rows_with
-from app.db.pages import in_parts
+from app.db.bulk import CHUNK_ROWS, by_bytes, chunks, rows_with
 from app.db.types import to_json
 from app.models.projects import Item, Project
 from app.projects.service import check_columns
@@ -17,7 +16,6 @@ from blindpair.schemas.projects import Question
 
 ROWS_HELD = 50
 """How many items are fetched at a time, since each may be very long."""
-_COLUMN_ROWS = 500
 
 
 def read_columns(
@@ -34,9 +32,9 @@ def read_columns(
     """
     check_columns(project, names, field)
     columns: dict[str, list[str | None]] = {name: [] for name in names}
-    stored = select(Item.number, type_coerce(Item.context, Text), type_coerce(Item.meta, Text))
-    for chunk in _chunks(tx, project, stored, numbers):
-        items = merged(*list(zip(*chunk, strict=True))[1:])
+    stored = [type_coerce(column, Text) for column in (Item.context, Item.meta)]
+    for chunk in _chunks(tx, project, stored, func.length(Item.context) + func.length(Item.meta), numbers):
+        items = merged(*chunk)
         for name, cells in columns.items():
             cells += [cell_text(item.get(name)) for item in items]
     return columns
@@ -60,12 +58,11 @@ def asked_of(
 ) -> dict[str, list[bool]]:
     """For each question, whether it is asked of each item. The lists are laid out as by `read_columns`."""
     count = project.item_count if numbers is None else len(numbers)
-    asked = {question.id: [True] * count for question in questions}
-    if named := [question for question in questions if question.text is not None]:
-        query = select(Item.number, *(has_text(question.text) for question in named))
-        for place, row in enumerate(flatten(_chunks(tx, project, query, numbers))):
-            for question, present in zip(named, row[1:], strict=True):
-                asked[question.id][place] = bool(present)
+    asked = {question.id: [True] * count if question.text is None else [] for question in questions}
+    if named := {question.id: has_text(question.text) for question in questions if question.text is not None}:
+        for chunk in _chunks(tx, project, list(named.values()), literal(0), numbers):
+            for question, present in zip(named, chunk, strict=True):
+                asked[question] += map(bool, present)
     return asked
 
 
@@ -88,12 +85,16 @@ def cell_text(cell: Any) -> str | None:
 
 
 def _chunks(
-    tx: Session, project: Project, query: Select[*tuple[Any, ...]], numbers: Sequence[int] | None
-) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
-    query = query.where(Item.project_pk == project.pk)
+    tx: Session, project: Project, columns: Sequence[Any], size: Any, numbers: Sequence[int] | None
+) -> Iterator[Sequence[Sequence[Any]]]:
+    """Each column's cells, a bounded number of bytes at a time. `size` is an expression for a row's."""
+    query = select(Item.number, *columns).where(Item.project_pk == project.pk)
     if numbers is None:
-        yield from in_parts(tx, query.where(Item.number < project.item_count), Item.number, _COLUMN_ROWS)
+        for keys in sliced(range(project.item_count), CHUNK_ROWS):
+            yield from (found[1:] for found in by_bytes(tx, query, size, keys))
         return
-    for chunk in chunked(map(int, numbers), _COLUMN_ROWS):
-        found = {row[0]: row for row in rows_with(tx, query, Item.number, chunk)}
-        yield [found[number] for number in chunk]
+    for many in chunked(map(int, numbers), CHUNK_ROWS):
+        sizes = dict(map(tuple, rows_with(tx, query.with_only_columns(Item.number, size), Item.number, many)))
+        for few in chunks(many, sizes.__getitem__):
+            found = {row[0]: row[1:] for row in rows_with(tx, query, Item.number, few)}
+            yield list(zip(*map(found.__getitem__, few), strict=True))

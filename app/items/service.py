@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app import progress
 from app.changes.batches import Batch
 from app.db.bulk import CHUNK_ROWS, chunks, insert_rows, rows_with
-from app.db.pages import FIRST, cursor_key, in_parts
+from app.db.pages import FIRST, cursor_key
 from app.db.types import to_json
 from app.items.columns import ROWS_HELD
 from app.items.context import note_columns, visible_context
@@ -198,13 +198,14 @@ def list_items(
     only: Iterable[ColumnElement[bool]] = (),
 ) -> ItemPage:
     """A page of long texts has fewer items than `limit`."""
+    wanted = select(Item.number).where(items_of(project), Item.number > cursor_key(cursor, FIRST), *only)
+    numbers = tx.connection().scalars(wanted.order_by(Item.number).limit(limit + 1)).all()
     query = select(Item.number, Item.id, Item.text, Item.texts, Item.context, Item.meta, ITEM_BYTES)
-    query = query.where(items_of(project), Item.number > cursor_key(cursor, FIRST), *only)
+    query = query.where(Item.project_pk == project.pk)
+    parts = (rows_with(tx, query, Item.number, few) for few in chunked(numbers, ROWS_HELD))
     items: list[ItemOut] = []
     last = characters = 0
-    for number, item_id, text, texts, context, meta, size in flatten(
-        in_parts(tx, query, Item.number, ROWS_HELD)
-    ):
+    for number, item_id, text, texts, context, meta, size in flatten(map(sorted, parts)):
         if len(items) == limit or characters > _PAGE_CHARACTERS:
             return ItemPage(items=items, next_cursor=str(last))
         columns = (context, meta) if with_meta else (visible_context(project, context, meta), None)

@@ -59,6 +59,13 @@ def test_coders_see_only_the_columns_that_the_lead_names(project):
     refused(project.put("/columns", context=["height"]), 422, "'height'", "'region'")
 
 
+def test_a_column_is_read_rightly_among_long_cells(project):
+    metas = [{"wave": n % 3, "notes": "x" * 900_000 * (n % 2)} for n in range(14)]
+    ok(project.post("/items", items=[{"id": n, "text": "a", "meta": meta} for n, meta in enumerate(metas)]))
+    subsets = ok(project.get("/subsets", column="wave"))["subsets"]
+    assert {each["value"]: each["items"] for each in subsets} == {"0": 5, "1": 5, "2": 4}
+
+
 def test_a_page_of_long_texts_is_cut_short_and_the_next_goes_on(project):
     items = [{"id": str(n), "text": "x" * 900_000} for n in range(12)]
     ok(project.post("/items", items=items))
