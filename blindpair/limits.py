@@ -28,8 +28,8 @@ REGRESSION_TERMS = 60
 """Each category of a predictor is one."""
 GROUP_FIGURES = 20_000
 """Codes times groups, in one reply."""
-VALUES_COMPARED = 50_000
-"""Each with each, where no shortcut exists: ratio numbers, and sets of more than 8 codes."""
+SET_PAIRS = 2_500_000_000
+"""Of different answers to a multiple question, where one has too many codes for a shortcut."""
 KEPT_FINDINGS = 50
 STRATIFYING_VALUES = 100
 """The values of a column that a draw stratifies by, or that a planned finding compares."""

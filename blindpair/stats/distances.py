@@ -50,11 +50,6 @@ class Distance(ABC):
 
     def _from_each(self, margin: Floats, values: Ints) -> Floats:
         used = np.flatnonzero(np.atleast_2d(margin).any(axis=0))
-        if len(used) * len(values) > limits.VALUES_COMPARED**2:
-            raise TooLarge(
-                f"Alpha would compare each of {len(used):,} different answers with {len(values):,}, and the "
-                f"limit is {limits.VALUES_COMPARED:,} with as many. Use fewer items, or round the numbers."
-            )
         mean = np.zeros((*margin.shape[:-1], len(values)))
         rows = max(1, BLOCK // max(len(values), 1))
         for start in range(0, len(used), rows):
@@ -166,7 +161,13 @@ class Masi(Distance):
         mean, used = np.zeros_like(margin), np.atleast_2d(margin).any(axis=0)
         small = used & np.append(self.sizes <= SMALL_SET, [False] * MARKS)
         small &= margin.ndim == 1 and np.count_nonzero(small) > FEW_SETS
-        mean[..., used & ~small] = self._from_each(margin, np.flatnonzero(used & ~small))
+        rest = np.flatnonzero(used & ~small)
+        if len(rest) * np.count_nonzero(used) > limits.SET_PAIRS:
+            raise TooLarge(
+                f"Alpha must compare {len(rest):,} different answers of more than {SMALL_SET} codes with all "
+                f"others, which is over the limit of {limits.SET_PAIRS:,} pairs. Use a smaller sample."
+            )
+        mean[..., rest] = self._from_each(margin, rest)
         if small.any():
             mean[small] = self._from_each(margin * ~small, np.flatnonzero(small)) + margin @ small
             for length, (owner, subset) in enumerate(self._subsets(np.flatnonzero(small))):

@@ -27,11 +27,14 @@ def test_tallying_subsets_gives_the_mean_distance_over_all_pairs_of_sets():
     assert codebook.distance.from_margin(margin) == pytest.approx(expected, abs=1e-12)
 
 
-def test_too_many_values_with_no_shortcut_are_refused_and_those_with_one_are_not():
-    ratings = (np.arange(1, limits.VALUES_COMPARED + 3).reshape(-1, 2) / 8).tolist()
-    with pytest.raises(TooLarge, match="50,002 different answers"):
-        agree(ratings, scale="ratio")
-    assert agree(ratings, scale="interval").all_raters.krippendorff_alpha.value > 0.999
+def test_only_sets_too_large_to_tally_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "SET_PAIRS", 200 * 200)
+    codes = list("abcdefghijkl")
+    small, large = (Codebook("multiple", codes, map(frozenset, combinations(codes, k))) for k in (3, 9))
+    margin = np.full(small.size, 1 / small.size)
+    assert small.distance.from_margin(margin).max() < 1
+    with pytest.raises(TooLarge, match="answers of more than 8 codes"):
+        large.distance.from_margin(margin)
 
 
 @pytest.mark.parametrize("interval", ["default", "linearised"])
