@@ -4,6 +4,7 @@ import errno
 import gc
 import os
 import socket
+import sys
 from contextlib import suppress
 
 import uvicorn
@@ -30,6 +31,7 @@ def divided_app() -> ASGIApp:
         Settings(), [*coding.routers, *health.routers], connections=6, by_key=True, beside=relay.running
     )
     serve_pages(own)
+    _shorten_pauses()
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
@@ -44,10 +46,16 @@ def _whole_app() -> Starlette:
     from app.main import create_app
 
     app = create_app()
+    _shorten_pauses()
+    return app
+
+
+def _shorten_pauses() -> None:
     # A full collection takes up to 100 ms, in which no request moves.
     gc.freeze()
     gc.set_threshold(50_000)
-    return app
+    # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.
+    sys.setswitchinterval(0.0005)
 
 
 def listen(host: str, port: int) -> socket.socket:

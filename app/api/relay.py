@@ -11,7 +11,6 @@ import pickle
 import signal
 import socket
 import struct
-import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
@@ -129,8 +128,6 @@ class Relay:
 def _work(factory: Callable[[], Starlette], connection: socket.socket) -> None:
     # Ctrl+C reaches both processes, and the first lets requests finish before it hangs up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.
-    sys.setswitchinterval(0.0005)
     asyncio.run(_serve(factory(), connection))
 
 

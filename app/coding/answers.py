@@ -10,7 +10,7 @@ from app.coding.places import Seat
 from app.coding.schemas import AnswerIn, Saved
 from app.db.types import now
 from app.models.coding import ANSWER_VERSION, Answer, Serving
-from app.models.projects import Codeframe, Item, WithdrawnItem
+from app.models.projects import Item, Project, WithdrawnItem
 from app.models.samples import Sample
 from app.projects.choices import check_choices
 from blindpair.errors import Conflict, NotFound
@@ -28,7 +28,8 @@ _SERVED = (
     select(
         Serving.sample_pk,
         Serving.position,
-        Codeframe.questions,
+        shown.OF_SAMPLE,
+        *shown.CODEFRAME,
         Sample.questions.label("wanted"),
         Item.texts,
         _WITHDRAWN.label("withdrawn"),
@@ -43,7 +44,7 @@ _SERVED = (
         ANSWER_VERSION.label("version"),
     )
     .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
-    .join(Codeframe, shown.OF_SAMPLE)
+    .join(Project, Project.pk == Sample.project_pk)
     .join(Item, (Item.project_pk == Sample.project_pk) & (Item.number == Serving.item))
     .outerjoin(Answer, _ITS_ANSWERS)
     .where(_OWN_SERVING)
@@ -96,7 +97,7 @@ def _save(
         raise NotFound("You were not given this item, or its sample has been discarded. Go on to the next.")
     if served.withdrawn:
         raise Conflict("The lead has withdrawn this item, so this answer is not needed. Go on to the next.")
-    questions = shown.asked(served.questions, served.wanted, served.texts)
+    questions = shown.asked(db, served, served.wanted)
     content = _content(answer, check_choices(questions, answer.answers))
     stamp = origins.stamp_of(answer.origin)
     stored = origins.Stamp(served.device, served.sequence, served.given_at)

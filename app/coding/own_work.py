@@ -15,7 +15,7 @@ from app.db.bulk import chunks
 from app.db.pages import in_parts
 from app.items.standing import items_of
 from app.models.coding import ANSWER_VERSION, IS_LATEST_ANSWER, Answer, Serving
-from app.models.projects import Codeframe, Item, Member, Project
+from app.models.projects import Item, Member, Project
 from app.models.samples import Sample
 
 _OWN = (Answer.assignment, Answer.given, Answer.not_an_answer, Answer.note, Answer.flagged)
@@ -44,28 +44,28 @@ def own_answers(tx: Session, project: Project, coder: Coder, limit: int, cursor:
         select(Answer.pk).filter_by(coder_pk=coder.pk, assignment=cursor).order_by(Answer.pk.desc()).limit(1)
     )
     query = (
-        select(Answer.pk, *_OWN, ANSWER_VERSION.label("version"), *shown.COLUMNS)
+        select(Answer.pk, *_OWN, ANSWER_VERSION.label("version"), shown.OF_SAMPLE, *shown.COLUMNS)
         .join_from(
             Answer, Serving, (Serving.coder_pk == coder.pk) & (Serving.assignment == Answer.assignment)
         )
         .join(Item, items_of(project) & (Item.number == Serving.item))
         .join(Project, Project.pk == Item.project_pk)
         .join(Sample, Sample.pk == Answer.sample_pk)
-        .join(Codeframe, shown.OF_SAMPLE)
         .where(Answer.coder_pk == coder.pk, IS_LATEST_ANSWER)
     )
     if cursor:
         query = query.where(Answer.pk < before.correlate(None).scalar_subquery())
     # Texts can be long, so a page also ends at a size in bytes.
-    found = map(_own, islice(flatten(in_parts(tx, query, Answer.pk, _ROWS_HELD, backwards=True)), limit + 1))
+    rows = islice(flatten(in_parts(tx, query, Answer.pk, _ROWS_HELD, backwards=True)), limit + 1)
+    found = (_own(tx, row) for row in rows)
     pages = chunks(found, lambda answer: len(answer.model_dump_json()), most=limit)
     answers = list(next(pages, ()))
     return OwnAnswers(answers=answers, next_cursor=answers[-1].assignment if any(pages) else None)
 
 
-def _own(row: Row[*tuple[Any, ...]]) -> OwnAnswer:
+def _own(tx: Session, row: Row[*tuple[Any, ...]]) -> OwnAnswer:
     return OwnAnswer(
-        **dict(shown.show(row, row.given, row.assignment)),
+        **dict(shown.show(tx.connection(), row, row.given, row.assignment)),
         assignment=row.assignment,
         version=row.version,
         answers=row.given,

@@ -13,7 +13,7 @@ from app.coding.schemas import PracticeProgress, PracticeResult, PracticeRound, 
 from app.db.database import Database
 from app.items.standing import items_of, note_practised
 from app.models.coding import PracticeAnswer, PracticeItem
-from app.models.projects import Codeframe, Item, Project
+from app.models.projects import Item, Project
 from app.projects.choices import check_choices
 from blindpair.errors import NotFound
 from blindpair.schemas.fields import Choices
@@ -31,28 +31,27 @@ def practice_round(db: Database, coder: Coder) -> PracticeRound:
     with db.read() as tx:
         project = load_project(tx, coder.project_pk)
         tasks = _tasks(tx, project, coder, *shown.COLUMNS)
-    if unseen := {task.item for task in tasks}.difference(project.practice_history):
-        with db.write() as tx:
-            note_practised(load_project(tx, coder.project_pk, lock=True), unseen)
-    return PracticeRound(
-        items=[
+        items = [
             PracticeTask(
-                **dict(shown.show(task, None, str(task.pk))),
+                **dict(shown.show(tx.connection(), task, None, str(task.pk))),
                 id=str(task.pk),
                 result=None if task.given is None else _result(task, task.given),
             )
             for task in tasks
         ]
-    )
+    if unseen := {task.item for task in tasks}.difference(project.practice_history):
+        with db.write() as tx:
+            note_practised(load_project(tx, coder.project_pk, lock=True), unseen)
+    return PracticeRound(items=items)
 
 
 def try_practice_item(tx: Session, coder: Coder, task_id: str, choices: Choices) -> PracticeResult:
     """The first try is the one that is kept."""
     project = load_project(tx, coder.project_pk, lock=True)
     lock_coder(tx.connection(), coder)
-    for task in _tasks(tx, project, coder, Codeframe.questions, Item.texts):
+    for task in _tasks(tx, project, coder, *shown.CODEFRAME, Item.texts):
         if str(task.pk) == task_id:
-            given = check_choices(shown.asked(task.questions, None, task.texts), choices)
+            given = check_choices(shown.asked(tx.connection(), task, None), choices)
             if task.given is None:
                 note_practised(project, [task.item])
                 tx.add(PracticeAnswer(practice_pk=task.pk, coder_pk=coder.pk, given=given))
@@ -62,13 +61,11 @@ def try_practice_item(tx: Session, coder: Coder, task_id: str, choices: Choices)
 
 def _tasks(tx: Session, project: Project, coder: Coder, *columns: Any) -> Sequence[Task]:
     own = (PracticeAnswer.practice_pk == PracticeItem.pk) & (PracticeAnswer.coder_pk == coder.pk)
-    version = (Codeframe.project_pk == project.pk) & (Codeframe.version == PracticeItem.codeframe_version)
     return tx.execute(
         select(PracticeItem.pk, PracticeItem.item, PracticeItem.expected, PracticeItem.feedback)
-        .add_columns(PracticeAnswer.given, *columns)
+        .add_columns(PracticeAnswer.given, PracticeItem.codeframe_version.label("codeframe"), *columns)
         .join_from(PracticeItem, Project)
         .join(Item, items_of(project) & (Item.number == PracticeItem.item))
-        .join(Codeframe, version)
         .outerjoin(PracticeAnswer, own)
         .where(PracticeItem.project_pk == project.pk)
         .order_by(PracticeItem.position)

@@ -17,7 +17,7 @@ from app.coding.schemas import NextItem, Progress
 from app.db.database import Database
 from app.db.types import now
 from app.models.coding import DUE, Assignment, Serving, State
-from app.models.projects import Codeframe, Item, Project
+from app.models.projects import Item, Project
 from app.models.samples import Sample
 
 _LONGEST_WAIT_SECONDS = 15
@@ -35,13 +35,12 @@ _PLACE = (
         Assignment.position,
         Assignment.item,
         Sample.questions.label("wanted"),
-        Project.edition,
+        shown.OF_SAMPLE,
         *shown.COLUMNS,
     )
     .join_from(Assignment, Sample, Sample.pk == Assignment.sample_pk)
     .join(Project, Project.pk == Assignment.project_pk)
     .join(Item, (Item.project_pk == Assignment.project_pk) & (Item.number == Assignment.item))
-    .join(Codeframe, shown.OF_SAMPLE)
 )
 _CLAIM = {overlaps: _PLACE.where(Assignment.pk == offers.next_place(overlaps)) for overlaps in (False, True)}
 _HOLD = (
@@ -70,7 +69,7 @@ def serve(
     if not claimed.served_before:
         place = {"sample_pk": claimed.sample_pk, "position": claimed.position, "item": claimed.item}
         db.execute(_SERVE, {"coder_pk": coder.pk, "assignment": claimed.id, **place})
-    item = shown.show(claimed, claimed.wanted, claimed.id)
+    item = shown.show(db, claimed, claimed.wanted, claimed.id)
     return NextItem(**dict(item), assignment=claimed.id, edition=claimed.edition, progress=progress)
 
 

@@ -1,9 +1,10 @@
 """What a coder is shown of an item: one definition for the queue, their own answers and practice."""
 
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Row
+from sqlalchemy import Connection, Engine, Row, select
 
 from app.coding.schemas import Shown
 from app.items.context import visible_context
@@ -12,7 +13,10 @@ from app.models.samples import Sample
 from app.projects.codeframes import parse_questions
 from blindpair.schemas.projects import Question
 
+CODEFRAME = (Project.pk.label("project"), Project.edition)
+"""What `asked` reads from a row, with the item's `texts` and the version, labelled `codeframe`."""
 COLUMNS = (
+    *CODEFRAME,
     Item.text,
     Item.texts,
     Item.context,
@@ -20,18 +24,28 @@ COLUMNS = (
     Project.hidden_context,
     Project.shown_meta,
     Project.format,
-    Codeframe.version.label("codeframe"),
-    Codeframe.questions,
 )
-"""What `show` reads from a row."""
-OF_SAMPLE = (Codeframe.project_pk == Sample.project_pk) & (Codeframe.version == Sample.codeframe_version)
+"""What `show` reads from a row, with that version."""
+OF_SAMPLE = Sample.codeframe_version.label("codeframe")
 
 
-def asked(codeframe: str, wanted: Collection[str] | None, texts: Container[str]) -> Mapping[str, Question]:
-    """The wanted questions of a stored codeframe, or all of them, but for those whose text is blank."""
-    every = {id: each for id, each in parse_questions(codeframe).items() if wanted is None or id in wanted}
+def asked(
+    db: Connection, row: Row[*tuple[Any, ...]], wanted: Collection[str] | None
+) -> Mapping[str, Question]:
+    """The wanted questions, or all of them, but for those whose text is blank."""
+    kept = _kept_questions(db.engine, row.project, row.codeframe, row.edition)
+    if not kept:
+        stored = select(Codeframe.questions).filter_by(project_pk=row.project, version=row.codeframe)
+        kept.update(parse_questions(db.execute(stored).scalar_one()))
+    every = {id: each for id, each in kept.items() if wanted is None or id in wanted}
     # An item with no text at all must still be open to a skip.
-    return {id: each for id, each in every.items() if each.is_asked(texts)} or every
+    return {id: each for id, each in every.items() if each.is_asked(row.texts)} or every
+
+
+@lru_cache(maxsize=32)
+def _kept_questions(_engine: Engine, _project: int, _version: int, _edition: int) -> dict[str, Question]:
+    """A codeframe can run to megabytes, which is too much to fetch for each key press."""
+    return {}
 
 
 def is_swapped(assignment: str, questions: Mapping[str, Question]) -> bool | None:
@@ -39,8 +53,10 @@ def is_swapped(assignment: str, questions: Mapping[str, Question]) -> bool | Non
     return int(assignment, 16) % 2 == 1 if any(each.pair for each in questions.values()) else None
 
 
-def show(row: Row[*tuple[Any, ...]], wanted: Collection[str] | None, assignment: str) -> Shown:
-    questions = asked(row.questions, wanted, row.texts)
+def show(
+    db: Connection, row: Row[*tuple[Any, ...]], wanted: Collection[str] | None, assignment: str
+) -> Shown:
+    questions = asked(db, row, wanted)
     return Shown(
         text=row.text,
         texts={name: text for name, text in row.texts.items() if _is_needed(name, questions)},

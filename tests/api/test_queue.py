@@ -55,6 +55,17 @@ def test_an_answer_brings_the_next_item_only_if_asked_and_a_repeat_brings_the_sa
     assert ok(coder.answer(second, "service", next=True))["next"]["text"] == last["text"]
 
 
+def test_each_sample_is_checked_by_its_own_codeframe(project):
+    open_sample(project, size=2)
+    coder = project.coder()
+    refused(coder.answer(coder.next(), "speed"), 422, "speed")
+    ok(project.put("/codeframe", questions=[question(codes=["price", "service", "other", "speed"])]))
+    project.draw("later", size=2, double_coded=0)
+    refused(coder.answer(coder.next(), "speed"), 422, "speed")
+    ok(project.post("/samples/s/close"))
+    assert ok(coder.answer(coder.next(), "speed", next=True))["next"]["codeframe"] == 2
+
+
 def test_a_refused_answer_claims_no_item(project):
     open_sample(project, size=2)
     coder = project.coder()
