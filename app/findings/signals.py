@@ -1,6 +1,6 @@
 """Which of the items' columns help to predict an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import islice
 
 from sqlalchemy.orm import Session
@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from app.audit import service as audit
 from app.items.columns import read_columns
 from app.models import Project
+from app.once import once
 from app.samples.scoring import Scoring
 from blindpair.findings.columns import MOST_VALUES, Column
 from blindpair.kinds import kind_of
@@ -40,17 +41,29 @@ def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]
         return []
 
     answers = _spellings(scoring)
+    spellings = {text for _, spelt in answers for text in spelt}
 
-    def usable() -> Iterator[str]:
-        for name, cells in read_columns(tx, project, names, record.items[:_ITEMS_TRIED]).items():
-            column = Column.of(name, cells)
-            few_values = len(column.cells) <= min(MOST_VALUES, len(cells) // 4)
-            readable = few_values or column.is_numeric or column.days is not None
-            echoes = sum((cells[position] or "").casefold() in spelt for position, spelt in answers)
-            if len(column.cells) > 1 and readable and echoes <= _ECHO * len(answers):
-                yield name
+    def is_echo(column: Column) -> bool:
+        cells, place = [*(str(cell).casefold() for cell in column.cells), ""], column.index.tolist()
+        if spellings.isdisjoint(cells):
+            return False
+        return sum(cells[place[position]] in spelt for position, spelt in answers) > _ECHO * len(answers)
 
-    return list(islice(usable(), most))
+    readable = _readable(tx, project, tuple(names), tuple(record.items[:_ITEMS_TRIED]))
+    return list(islice((column.name for column in readable if not is_echo(column)), most))
+
+
+@once
+def _readable(tx: Session, project: Project, names: Sequence[str], items: Sequence[int]) -> list[Column]:
+    """Those that vary among these items, as numbers, dates or a few values."""
+    most_values = min(MOST_VALUES, len(items) // 4)
+    columns = (Column.of(*each) for each in read_columns(tx, project, names, items).items())
+    return [
+        column
+        for column in columns
+        if len(column.cells) > 1
+        and (len(column.cells) <= most_values or column.is_numeric or column.days is not None)
+    ]
 
 
 def _spellings(scoring: Scoring) -> list[tuple[int, tuple[str, str]]]:

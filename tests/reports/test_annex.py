@@ -118,6 +118,18 @@ def test_codes_with_the_same_label_are_told_apart(server):
     assert list(Document(project, "markdown").table("Code", "Recall")) == ["Other (a)", "Other (b)"]
 
 
+def test_a_long_codeframes_shares_are_those_of_the_sampled_codes(server):
+    project = Project(server, question(codes=[f"c{n}" for n in range(60)]))
+    labels = {f"i{n}": f"c{n % 3}" for n in range(30)}
+    project.draw_from(labels, double_coded=0)
+    assert annex(project, "json")["questions"][0]["shares"]["codes"] == []
+    assert annex(project, "html")
+    project.coder().code(labels)
+    live = ok(project.get("/samples/s/shares"))["codes"]
+    assert len(live) == 60
+    assert annex(project, "json")["questions"][0]["shares"]["codes"] == live[:3]
+
+
 def test_a_run_that_fits_only_some_questions(server):
     project = Project(server, question(), question("tone"))
     labels = truth(12)
