@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session
 
+from app.db.bulk import by_column
 from app.models import Label, Project, Run, Sample
 from app.once import once_while_small
 from app.projects.codeframes import mapping_between, questions_of
@@ -91,14 +92,14 @@ def read_labels(tx: Session, project: Project, run: Run, question: str, version:
     # A million rows fetched one by one take seconds; a list of numbers for each label does not.
     items = func.aggregate_strings(cast(Label.item, Text), " ")
     confidences = func.aggregate_strings(func.coalesce(cast(Label.confidence, Text), "nan"), " ")
-    query = select(Label.value, Label.batch, items, confidences).group_by(Label.value, Label.batch)
+    query = select(Label.value, Label.batch, func.count(), items, confidences)
     query = query.where(labels_of(project, run), Label.question == question)
-    size = project.item_count
+    stored, batches, counts, listed, given = by_column(tx, query.group_by(Label.value, Label.batch))
     values: dict[Value, int] = {}
-    index, confidence, batches = np.full(size, NO_LABEL), np.full(size, np.nan), np.zeros(size, np.intp)
-    for stored, batch, listed, given in tx.connection().execute(query):
-        numbers = np.fromstring(listed, dtype=np.intp, sep=" ")
-        index[numbers], batches[numbers] = values.setdefault(read(stored), len(values)), batch
-        confidence[numbers] = np.fromstring(given, sep=" ")
+    places = [values.setdefault(read(each), len(values)) for each in stored]
+    numbers, size = np.fromstring(" ".join(listed), np.intp, sep=" "), project.item_count
+    index, confidence, batch = np.full(size, NO_LABEL), np.full(size, np.nan), np.zeros(size, np.intp)
+    index[numbers], batch[numbers] = np.repeat(places, counts), np.repeat(batches, counts)
+    confidence[numbers] = np.fromstring(" ".join(given), sep=" ")
     index.flags.writeable = confidence.flags.writeable = False
-    return Labels(list(values), index, confidence, batches)
+    return Labels(list(values), index, confidence, batch)
