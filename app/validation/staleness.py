@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Integer, Text, cast, func, select
+from sqlalchemy.orm import aliased
 
-from app.items.standing import withdrawn_numbers
+from app.items.standing import not_withdrawn
 from app.models import Label, Run, Sample
 from app.once import once
 from app.projects.codeframes import questions_of
 from app.runs.service import labels_of
-from app.samples.labels import NO_LABEL, read_labels
 from app.samples.population import matching
 from app.validation.view import ProjectView, SampleView
 from app.validation.wording import listed, quote
@@ -21,6 +21,7 @@ from blindpair.wording import counted
 
 _PROVENANCE = ("provider", "model", "prompt", "parameters")
 _MOST_RUNS = 2
+_OLD = aliased(Label)
 
 
 def stale_notices(view: SampleView, question: str) -> Iterator[Notice]:
@@ -83,13 +84,23 @@ def _relabelled(view: SampleView, question: str, own: Run, run: Run) -> tuple[in
 @once
 def _compared(whole: ProjectView, question: str, own: Run, run: Run) -> tuple[Ints, Mask]:
     """The items that both runs label, and whether they differ on each."""
-    tx, project = whole.tx, whole.project
-    if any(question not in questions_of(tx, project, each.codeframe_version) for each in (own, run)):
-        return np.zeros(0, np.intp), np.zeros(0, np.bool_)
-    old, new = (read_labels(tx, project, each, question, each.codeframe_version) for each in (own, run))
-    both = (old.index != NO_LABEL) & (new.index != NO_LABEL)
-    both[withdrawn_numbers(tx, project)] = False
-    return np.flatnonzero(both), ~old.agree_with(new)[both]
+    # A million rows fetched one by one take seconds; a list of numbers does not.
+    columns = Label.item, cast(Label.value.is_distinct_from(_OLD.value), Integer)
+    both = (
+        select(*(func.aggregate_strings(cast(column, Text), " ") for column in columns))
+        .join_from(
+            Label,
+            _OLD,
+            (_OLD.run_pk == own.pk) & (_OLD.item == Label.item) & (_OLD.question == Label.question),
+        )
+        .where(
+            labels_of(whole.project, run),
+            Label.question == question,
+            not_withdrawn(whole.project, Label.item),
+        )
+    )
+    items, differs = (np.fromstring(each or "", np.intp, sep=" ") for each in whole.tx.execute(both).one())
+    return items, differs > 0
 
 
 def _labels_added(view: SampleView, question: str, run: Run) -> Iterator[Notice]:
