@@ -75,8 +75,7 @@ def _keep_or_clear(db: Database, reset: bool) -> int | None:
 
 def _build(db: Database, base_url: str) -> int:
     survey = Survey(_SEED)
-    with db.write() as tx:
-        pk = create_project(tx, survey.project()).pk
+    pk = create_project(db, survey.project()).pk
     with open_batch(db, pk, _ACTOR) as batch:
         add_items(batch, survey.items())
         for id, rater in _RUNS.items():

@@ -45,8 +45,8 @@ class NewItem(NamedTuple):
         return self._replace(texts={name: text for name, text in self.texts.items() if text and text.strip()})
 
     def size(self) -> int:
-        cells = (self.text, *self.texts.values(), *self.context.values(), *self.meta.values())
-        return sum(len(str(cell)) for cell in cells)
+        """Each row stores its columns' names too, and in a wide survey they are most of it."""
+        return len(self.text) + len(to_json((self.texts, self.context, self.meta)))
 
     def repeats(self, stored: "NewItem") -> bool:
         """The lead may have added columns to the stored one since."""

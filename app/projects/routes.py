@@ -21,8 +21,7 @@ routers = [admin, readers, leads]
 @admin.post("", summary="Create a project")
 def create_project(body: ProjectIn, call: Call) -> ProjectOut:
     """Safe to repeat. The same id with other content is a conflict."""
-    with call.db.exclusive("projects"), call.db.write() as tx:
-        project = service.create_project(tx, body)
+    project = service.create_project(call.db, body)
     with call.db.read() as tx:
         return service.describe(tx, project)
 

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
+from app.db.database import Database
 from app.models.projects import DELETED, Codeframe, Instructions, Project
 from app.projects import codeframes
 from blindpair.errors import Conflict, Invalid
@@ -14,8 +15,15 @@ from blindpair.schemas.projects import ProjectChange, ProjectIn, ProjectOut, Pro
 from blindpair.wording import quoted
 
 
-def create_project(tx: Session, wanted: ProjectIn) -> Project:
+def create_project(db: Database, wanted: ProjectIn) -> Project:
+    """A large codeframe takes long to put in its stored form, so that is done before the write."""
     digest = hashlib.sha256(wanted.model_dump_json(exclude_defaults=True).encode()).hexdigest()
+    questions = codeframes.as_stored(wanted.questions)
+    with db.exclusive("projects"), db.write() as tx:
+        return _store(tx, wanted, digest, questions)
+
+
+def _store(tx: Session, wanted: ProjectIn, digest: str, questions: str) -> Project:
     if project := tx.scalar(select(Project).filter_by(id=wanted.id)):
         if project.request_digest != digest:
             raise Conflict(
@@ -27,11 +35,7 @@ def create_project(tx: Session, wanted: ProjectIn) -> Project:
     project = Project(**wanted.model_dump(exclude={"questions"}), request_digest=digest)
     tx.add(project)
     tx.flush()
-    tx.add(
-        Codeframe(
-            project_pk=project.pk, version=1, questions=codeframes.as_stored(wanted.questions), mapping={}
-        )
-    )
+    tx.add(Codeframe(project_pk=project.pk, version=1, questions=questions, mapping={}))
     tx.add(Instructions(project_pk=project.pk, version=1, text=project.instructions))
     return project
 
