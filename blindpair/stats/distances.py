@@ -18,7 +18,7 @@ from blindpair.stats.arrays import Floats, Ints, divide, ranges, sum_by
 MARKS = 2
 """An invalid label, and an item that nobody could code."""
 
-BLOCK = 100_000
+BLOCK = 250_000
 """Distances computed at a time, so that thousands of distinct values need no values × values array."""
 SMALL_SET = 8
 """A set of up to this many codes has few enough subsets to tally."""
