@@ -18,7 +18,10 @@ class CodeAgreement:
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        codebook, pairs = comparison.codebook, comparison.pairs.both_ways()
+        codebook, pairs = comparison.codebook, comparison.pairs
+        # Two values that differ share no code, unless they are sets.
+        pairs = pairs if codebook.scale == "multiple" else pairs.alike_or_not(codebook.uncodable)
+        pairs = pairs.both_ways()
         codes = len(codebook.codes)
         said_by, said = codebook.codes_in(pairs.first)
         found_by, found = codebook.codes_in(pairs.second)

@@ -197,6 +197,16 @@ class Pairs:
         half = replace(self, share=self.share / 2, ordered=True)
         return half.joined(half.swapped())
 
+    def alike_or_not(self, mark: int) -> "Pairs":
+        """With `mark` in place of every partner of another value, which leaves a crowd few pairs."""
+        if (alone := self.alone) is None:
+            return self
+        alike = self.taken(np.flatnonzero(self.first == self.second))
+        entry = np.searchsorted(alone.item * mark + alone.first, alike.item * mark + alike.first)
+        # A value is one half of each pair that it has with another.
+        unlike = 2 * (alone.share - sum_by(entry, alike.share, len(alone.item)))
+        return alike.joined(replace(alone, second=np.full(len(unlike), mark), share=unlike))
+
     def with_guesses(self, weights: Floats, valid: int) -> "Pairs":
         """Each value from `valid` up is replaced by a random one of the valid values of its own side."""
         if max(self.first.max(initial=0), self.second.max(initial=0)) < valid:
