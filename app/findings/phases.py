@@ -34,8 +34,9 @@ class Drawn:
     project: Project
     scoring: Scoring
 
-    @cached_property
+    @property
     def _population(self) -> Population:
+        """Not kept here, since a finding may rest on a hundred samples."""
         return load_population(self.tx, self.scoring.record.sample)
 
     @cached_property

@@ -58,7 +58,10 @@ def load_population(tx: Session, sample: Sample) -> Population:
         parts.append(_all_items_then(tx, sample))
     listed, *details = (np.concatenate(column) for column in zip(*parts, strict=True))
     # An item that a top-up took is still in its reserve, so it is the first mention that counts.
-    numbers, first = np.unique(listed, return_index=True)
+    mention = np.full(listed.max() + 1, len(listed))
+    np.minimum.at(mention, listed, np.arange(len(listed)))
+    numbers = np.flatnonzero(mention < len(listed))
+    first = mention[numbers]
     stratum, weight, position = (column[first] for column in details)
     return Population(numbers, stratum, weight, position, first)
 
