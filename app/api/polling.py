@@ -16,6 +16,7 @@ from app.access.callers import Caller
 from app.api.routing import Context
 from app.models import Project, Sample
 from app.models.coding import LAST_ANSWER
+from blindpair import limits
 
 NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
     304: {"description": "Unchanged since the ETag in If-None-Match."}
@@ -25,6 +26,8 @@ _REST = 50
 """For new answers, watchers let this many times a reply's cost go by, and then share one working-out."""
 _LONGEST_REST_SECONDS = 2
 """Less than the console leaves between polls, so a lone watcher never waits."""
+_MOST_BYTES = 4 * limits.MEGABYTE
+"""Of a longer reply, only the ETag is kept."""
 
 # A sample's replies rest on the others' answers too. On PostgreSQL keys keep their order only within a
 # sample, so this adds up each one's last.
@@ -62,13 +65,14 @@ class _Kept:
     def lacks_only_answers(self, wanted: _Revisions | None) -> bool:
         return not self.includes(wanted) and self.includes(wanted and wanted._replace(answers=0))
 
-    def renew(self, revisions: _Revisions | None, work_out: Callable[[], bytes]) -> None:
+    def renew(self, revisions: _Revisions | None, work_out: Callable[[], bytes]) -> bytes:
         start = time.monotonic()
-        self.body = work_out()
+        body = work_out()
         end = time.monotonic()
         self.rested_at = end + min(_REST * (end - start), _LONGEST_REST_SECONDS)
-        self.etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
-        self.revisions = revisions
+        self.etag = f'"{hashlib.blake2b(body, digest_size=12).hexdigest()}"'
+        self.revisions, self.body = revisions, body if len(body) <= _MOST_BYTES else b""
+        return body
 
 
 class Replies:
@@ -92,10 +96,10 @@ def polled_text(call: Context, work_out: Callable[[], bytes], media_type: str) -
         time.sleep(max(kept.rested_at - time.monotonic(), 0))
     # Those who want the same reply share one working-out. Nobody else waits for it.
     with kept.lock:
-        if not kept.includes(wanted):
-            kept.renew(_revisions(call), work_out)
-            kept.asked_by = call.caller
-        body, headers = kept.body, {"ETag": kept.etag}
+        body = kept.body
+        if not (kept.includes(wanted) and (body or kept.etag in seen)):
+            body, kept.asked_by = kept.renew(_revisions(call), work_out), call.caller
+        headers = {"ETag": kept.etag}
     if headers["ETag"] in seen:
         return Response(None, 304, headers)
     return Response(body, 200, headers, media_type)

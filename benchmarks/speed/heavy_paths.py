@@ -31,19 +31,19 @@ def long_texts(server, _sizes):
 def large_codeframes(server, _sizes):
     rng, codes = random.Random(0), [f"code-{n}" for n in range(500)]
 
-    def some():
-        return sorted(set(rng.choices(codes, k=rng.randint(1, 5))))
+    def some(most):
+        return sorted(set(rng.choices(codes, k=rng.randint(1, most))))
 
-    for size, coders in ((1_000, 2), (10_000, 2), (300, 300)):
+    for size, coders, most in ((1_000, 2, 5), (10_000, 2, 5), (300, 300, 5), (1_000, 2, 30), (10_000, 2, 30)):
         project = Project(server, question(codes=codes, kind="multiple"))
-        labels = {str(n): some() for n in range(size)}
+        labels = {str(n): some(most) for n in range(size)}
         project.add_items(labels)
         project.add_run(labels)
-        name = f"500 codes, several an answer, {size:,} items × {coders} coders"
+        name = f"500 codes, 1 to {most} an answer, {size:,} items × {coders} coders"
         plan = survey.post_json(server.admin, f"{project.path}/plan", {"run": "run-1"})
         yield Measurement(f"{name}: plan", seconds(plan))
         rows = (
-            [item, f"coder-{n}", "|".join(label if rng.random() < 0.6 else some())]
+            [item, f"coder-{n}", "|".join(label if rng.random() < 0.6 else some(most))]
             for item, label in labels.items()
             for n in range(coders)
         )
@@ -75,7 +75,9 @@ def largest_annex(server, _sizes):
     project = Project(server, *(question(name, codes) for name in names))
     labels = {str(n): {name: rng.choice(codes) for name in names} for n in range(400)}
     project.draw_from(labels, question="q0", double_coded=0)
-    project.coder().code(labels)
+    coder = project.coder()
+    yield Measurement("30 questions of 2,000 codes: the first item served", seconds(coder.next))
+    yield Measurement("… a coder's cycle", seconds(partial(coder.code, labels)) / len(labels))
     for kind in ("markdown", "json", "html"):
         server.kill()
         server.start()

@@ -94,6 +94,7 @@ def _jobs(server, project, size):
     fields = {"sample": "s", "run": "run-1", "coder_columns": ["coder-1", "coder-2", "coder-3"]}
     yield f"Import {3 * size:,} answers", lambda: ok(upload(answered, "answers", content, **fields))
     yield "Their agreement", answered.agreement
+    yield "Their annex", partial(survey.download, answered, "/samples/s/report", "html")
 
     items = [{"id": row.id, "text": row.text} for row in survey.rows(size)]
 

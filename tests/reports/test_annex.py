@@ -72,6 +72,16 @@ def test_markdown_is_the_default_and_a_poll_is_answered_with_304(study):
     assert again.status_code == 304
 
 
+def test_an_annex_too_long_to_keep_is_still_sent_whole_each_time_or_answered_with_304(server):
+    codes = [{"id": f"c{n}", "definition": "x" * 19_000} for n in range(250)]
+    project = Project(server, question(codes=codes))
+    project.draw_from({"one": "c0", "two": "c1"}, double_coded=0)
+    first, second = (project.get("/samples/s/report") for _ in range(2))
+    assert min(len(first.content), len(second.content)) > 250 * 19_000
+    again = project.request("GET", "/samples/s/report", headers={"If-None-Match": second.headers["etag"]})
+    assert again.status_code == 304
+
+
 def test_the_html_is_self_contained(study):
     policy = study.get("/samples/s/report", format="html").headers["content-security-policy"]
     assert policy.startswith("default-src 'none'")
