@@ -131,8 +131,12 @@ def insert_rows(
 
 def by_column(tx: Session, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
     """Each column's cells in their stored forms, as for `insert_rows`, with no object made for a row."""
+    cells: list[Any] = []
+    width = len(query.selected_columns)
     with tx.connection().execute(query) as result:
-        cells, width = list(flatten(result.cursor.fetchall())), len(query.selected_columns)
+        # Fetching all at once would keep the interpreter from every other request.
+        while rows := result.cursor.fetchmany(CHUNK_ROWS):
+            cells += flatten(rows)
     return [cells[column::width] for column in range(width)]
 
 
