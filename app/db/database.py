@@ -184,11 +184,11 @@ class Sqlite(Database):
         Whoever is next holds the first lock while waiting for the second, so nobody gets two turns running.
         """
         with UNINTERRUPTED if wait else nullcontext(), ExitStack() as turn:
-            with _file_lock(f"{self.file}-next", wait):
-                turn.enter_context(_file_lock(f"{self.file}-writer", wait))
             # A collection in any thread would halt this one, for 100 ms or more beside a large request.
             gc.disable()
             turn.callback(gc.enable)
+            with _file_lock(f"{self.file}-next", wait):
+                turn.enter_context(_file_lock(f"{self.file}-writer", wait))
             yield
 
     def _keep_log_short(self) -> None:

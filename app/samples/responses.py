@@ -118,4 +118,4 @@ def load_responses(tx: Session, sample: Sample) -> Responses:
             {name: each for name, each in choices.items() if each is not None} for choices in distinct
         ]
     types = np.intp, np.intp, np.intp, np.bool_, np.object_, np.object_, np.bool_, np.float64
-    return Responses(distinct, index, *map(np.array, columns, types))
+    return Responses(distinct, index, *(np.array(*each) for each in zip(columns, types, strict=True)))

@@ -3,6 +3,7 @@
 import statistics
 from contextlib import contextmanager
 from functools import partial
+from tempfile import NamedTemporaryFile
 
 from playwright.sync_api import sync_playwright
 
@@ -82,8 +83,12 @@ def _screens(browser, server, study):
         return lambda: (act(*values), page.evaluate("settled()"))
 
     def drop(content):
-        page.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": content})
-        page.wait_for_selector("dialog .notice")
+        # Given bytes, Playwright would take seconds to pass them to the page.
+        with NamedTemporaryFile(suffix=".csv") as file:
+            file.write(content)
+            file.flush()
+            page.set_input_files("[type=file]", file.name)
+            page.wait_for_selector("dialog .notice")
 
     with browser.new_page() as page:
         page.add_init_script(SETTLING)
