@@ -1,9 +1,5 @@
 """The whole application."""
 
-import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from fastapi import FastAPI
 
 from app.api import health, work
@@ -11,7 +7,6 @@ from app.api.application import build_app
 from app.audit import routes as audit
 from app.coding import routes as coding
 from app.corrections import routes as corrections
-from app.corrections.projects import finish_interrupted
 from app.exports import routes as exports
 from app.findings import routes as findings
 from app.imports import routes as imports
@@ -50,13 +45,6 @@ _FEATURES = (
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     routers = (router for feature in _FEATURES for router in feature.routers)
-
-    @asynccontextmanager
-    async def finishing() -> AsyncIterator[None]:
-        # It can be cut short at any point, so neither starting nor stopping waits for it.
-        threading.Thread(target=finish_interrupted, args=[app.state.db], daemon=True).start()
-        yield
-
-    app: FastAPI = build_app(settings or Settings(), routers, connections=16, beside=finishing)
+    app = build_app(settings or Settings(), routers, connections=4)
     serve_pages(app)
     return app

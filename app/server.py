@@ -1,4 +1,4 @@
-"""Serving under uvicorn: coders and pages in its process, and all other requests in a second one."""
+"""Serving under uvicorn: coders and pages in its process, and all other requests in workers' own."""
 
 import errno
 import gc
@@ -6,56 +6,60 @@ import os
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 
 import uvicorn
-from starlette.applications import Starlette
+from sqlalchemy.orm import configure_mappers
 from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.supervisors import Multiprocess
 
-from app.api import health
+from app.api import health, work
 from app.api.application import build_app
-from app.api.relay import Relay
+from app.api.relay import Loaded, Relay
 from app.coding import routes as coding
 from app.settings import Settings
 from app.web.routes import serve_pages
 from blindpair.errors import Invalid
 
 _RELAYED = ("/api/", "/openapi.json")
-_KEPT = ("/api/coding/", "/api/health")
+_KEPT = ("/api/coding/", "/api/health", "/api/work")
 
 
 def divided_app() -> ASGIApp:
     """Coders have an interpreter and database connections of their own, so no lead's work can stall them."""
-    relay = Relay(_whole_app, idle_seconds=600)
-    own = build_app(
-        Settings(), [*coding.routers, *health.routers], connections=6, by_key=True, beside=relay.running
-    )
+    relay, routers = Relay(_whole_app, idle_seconds=600), [*coding.routers, *health.routers, *work.routers]
+    own = build_app(Settings(), routers, connections=6, by_key=True, beside=relay.running)
     serve_pages(own)
-    _shorten_pauses()
+    _collect_less()
+    # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.
+    sys.setswitchinterval(0.0005)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
-        relayed = path.startswith(_RELAYED) and not path.startswith(_KEPT)
-        await (relay if relayed else own)(scope, receive, send)
+        if path.startswith(_RELAYED):
+            await work.serve_in_turn(own if path.startswith(_KEPT) else relay, scope, receive, send)
+        else:
+            await own(scope, receive, send)
 
     return app
 
 
-def _whole_app() -> Starlette:
-    # The coders' process has no use for the statistics, so only the second one loads them.
+def _whole_app() -> Loaded:
+    """It must start no thread and open no connection, since each worker is a copy of this process."""
+    # The coders' process has no use for the statistics, so only this one loads them.
+    from app.corrections.projects import finish_interrupted
     from app.main import create_app
 
     app = create_app()
-    _shorten_pauses()
-    return app
+    configure_mappers()
+    _collect_less()
+    return Loaded(app, partial(finish_interrupted, app.state.db))
 
 
-def _shorten_pauses() -> None:
-    # A full collection takes up to 100 ms, in which no request moves.
+def _collect_less() -> None:
+    # A full collection takes up to 100 ms, and would give each worker its own copy of every object.
     gc.freeze()
     gc.set_threshold(50_000)
-    # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.
-    sys.setswitchinterval(0.0005)
 
 
 def listen(host: str, port: int) -> socket.socket:

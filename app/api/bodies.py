@@ -1,24 +1,20 @@
-"""Reading a request's body: within its limit, and without holding up other requests."""
+"""Reading a request's body within its limits."""
 
 import codecs
 from collections.abc import AsyncGenerator
 from typing import Any
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
-from pydantic import ValidationError
 from pydantic_core import from_json
 
 from blindpair import limits
 from blindpair.errors import Invalid, TooLarge
-from blindpair.interpreter import UNINTERRUPTED
 
 
 class BoundedRequest(Request):
-    def __init__(self, request: Request, most_bytes: int, model: Any) -> None:
-        """`model` is that of the route's body."""
+    def __init__(self, request: Request, most_bytes: int) -> None:
         super().__init__(request.scope, request.receive)
-        self.most_bytes, self.model = most_bytes, model
+        self.most_bytes = most_bytes
         self._refuse_above_limit(int(request.headers.get("content-length", 0)))
 
     def _refuse_above_limit(self, size: int) -> None:
@@ -36,20 +32,7 @@ class BoundedRequest(Request):
             yield chunk
 
     async def json(self) -> Any:
-        body = await self.body()
-        if len(body) <= limits.MEGABYTE:
-            return _parse(body)
-        return await run_in_threadpool(self._read_large, body)
-
-    def _read_large(self, body: bytes) -> Any:
-        """FastAPI would check it on the event loop, and so halt every other request. It passes a model on."""
-        with UNINTERRUPTED:
-            parsed = _parse(body)
-        try:
-            return self.model.model_validate(parsed)
-        except ValidationError:
-            # FastAPI words the refusal.
-            return parsed
+        return _parse(await self.body())
 
 
 def _parse(body: bytes) -> Any:

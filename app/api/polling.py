@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple
 
 from fastapi import Response
@@ -55,6 +56,7 @@ class _Kept:
     revisions: _Revisions | None = None
     body: bytes = b""
     etag: str = ""
+    began_at: float = 0
     rested_at: float = 0
     asked_by: Caller | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -65,12 +67,13 @@ class _Kept:
     def lacks_only_answers(self, wanted: _Revisions | None) -> bool:
         return not self.includes(wanted) and self.includes(wanted and wanted._replace(answers=0))
 
-    def renew(self, revisions: _Revisions | None, work_out: Callable[[], bytes]) -> bytes:
+    def renew(self, call: Context, work_out: Callable[[], bytes]) -> bytes:
         start = time.monotonic()
-        body = work_out()
+        revisions, body = _revisions(call), work_out()
         end = time.monotonic()
         self.rested_at = end + min(_REST * (end - start), _LONGEST_REST_SECONDS)
         self.etag = f'"{hashlib.blake2b(body, digest_size=12).hexdigest()}"'
+        self.began_at, self.asked_by = start, call.caller
         self.revisions, self.body = revisions, body if len(body) <= _MOST_BYTES else b""
         return body
 
@@ -92,13 +95,16 @@ def polled_text(call: Context, work_out: Callable[[], bytes], media_type: str) -
     replies: Replies = call.request.app.state.replies
     kept = replies.at(scope["path"], scope["query_string"])
     seen = call.request.headers.get("if-none-match", "")
+    if wanted and kept.includes(wanted._replace(answers=0)) and kept.began_at > scope.get("arrived", inf):
+        # It has waited in the relay, and the answers that are lacking came after it.
+        wanted = kept.revisions
     if (seen or call.caller != kept.asked_by) and kept.lacks_only_answers(wanted):
         time.sleep(max(kept.rested_at - time.monotonic(), 0))
     # Those who want the same reply share one working-out. Nobody else waits for it.
     with kept.lock:
         body = kept.body
         if not (kept.includes(wanted) and (body or kept.etag in seen)):
-            body, kept.asked_by = kept.renew(_revisions(call), work_out), call.caller
+            body = kept.renew(call, work_out)
         headers = {"ETag": kept.etag}
     if headers["ETag"] in seen:
         return Response(None, 304, headers)

@@ -1,171 +1,145 @@
-"""Running an ASGI application in a second process.
+"""Running each request of an ASGI application in a process that it has to itself.
 
-Python runs one thread at a time, so a large import or a slow figure would hold up every other request in
-its process. The relay passes ASGI's own messages over a socket pair, which nothing else can connect to.
+Python runs one thread at a time. Sharing an interpreter, a large import or a slow figure would hold up other
+requests, and on SQLite every coder too, whenever it halted the thread that had the turn to write.
 """
 
 import asyncio
-import multiprocessing
-import os
-import pickle
-import signal
-import socket
-import struct
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
-from itertools import count
-from typing import Any
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
-from starlette.applications import Starlette
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app import progress
 from app.api.problems import log, problem
+from app.api.workers import Channel, Serve, Workers
 
-_LENGTH = struct.Struct("!I")
 _PART_BYTES = 2**20
+_REPORT_SECONDS = 0.2
 _SCOPE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers", "server")
 _RECEIVE: Message = {"type": "receive"}
-_LOST: Message = {"type": "lost"}
+_RECOVER: Message = {"type": "recover"}
 
 
-class _Channel:
-    """One end of the socket pair. Each request's messages travel under its number."""
-
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.reader, self.writer = reader, writer
-        self.inboxes: dict[int, asyncio.Queue[Any]] = {}
-        self.used = True
-
-    def put(self, number: int, message: Any) -> None:
-        self.used = True
-        if not self.writer.is_closing():
-            data = pickle.dumps((number, message))
-            self.writer.write(_LENGTH.pack(len(data)) + data)
-
-    async def messages(self) -> AsyncIterator[tuple[int, Any]]:
-        """Until the other process is gone."""
-        with suppress(asyncio.IncompleteReadError, ConnectionError):
-            while True:
-                (length,) = _LENGTH.unpack(await self.reader.readexactly(_LENGTH.size))
-                yield pickle.loads(await self.reader.readexactly(length))
+class Loaded(NamedTuple):
+    app: ASGIApp
+    recover: Callable[[], None]
+    """Finishes whatever a process that stopped had left undone."""
 
 
 class Relay:
-    """Stands for the application that `factory` makes. If its process has ended, a request starts another.
+    """Stands for the application that `load` makes. `idle_seconds` is as for `Workers`."""
 
-    The process is let go after `idle_seconds` without a request, which gives all its memory back.
-    """
-
-    def __init__(self, factory: Callable[[], Starlette], idle_seconds: float) -> None:
-        self._factory, self._idle_seconds = factory, idle_seconds
-        self._numbers = count()
-        self._starting = asyncio.Lock()
-        self._running: tuple[_Channel, asyncio.Task[None]] | None = None
+    def __init__(self, load: Callable[[], Loaded], idle_seconds: float) -> None:
+        self._workers = Workers(partial(_load, load), idle_seconds)
+        self._readers: WeakValueDictionary[tuple[str, bytes], asyncio.Lock] = WeakValueDictionary()
+        self._recovering: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self._channel()
+        self._recover()
+        async with self._workers.lend():
+            pass
         yield
-        if self._running:
-            channel, listening = self._running
-            channel.writer.close()
-            await listening
+        self._workers.stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        channel, number, started = await self._channel(), next(self._numbers), False
-        inbox = channel.inboxes[number] = asyncio.Queue()
-        channel.put(number, {name: scope[name] for name in _SCOPE})
-        try:
-            while (message := await inbox.get()) not in (None, _LOST):
-                if message == _RECEIVE:
-                    channel.put(number, await receive())
-                    continue
-                started = True
-                await send(message)
-                if message.get("more_body"):
-                    # The next part waits for this, so a slow reader cannot fill our memory.
-                    channel.put(number, None)
-        finally:
-            del channel.inboxes[number]
-        if message and not started:
-            lost = "The server's worker stopped, perhaps for lack of memory. Send this request again."
-            await problem(503, lost)(scope, receive, send)
+        address, started = (scope["path"], scope["query_string"]), False
+        request = {name: scope[name] for name in _SCOPE} | {"arrived": time.monotonic()}
+        async with AsyncExitStack() as turn:
+            if scope["method"] == "GET":
+                # One after another, those who want the same reply reach the worker that has kept it.
+                await turn.enter_async_context(self._readers.setdefault(address, asyncio.Lock()))
+            try:
+                async with self._workers.lend(address) as worker:
+                    worker.put(request)
+                    while message := await worker.get():
+                        if message == _RECEIVE:
+                            worker.put(await receive())
+                        elif message["type"] == "progress":
+                            progress.report(*message["job"])
+                        elif not message.get("more_body"):
+                            started = True
+                            await send(message)
+                        else:
+                            # A slow reader must neither hold up the others nor fill our memory.
+                            await turn.aclose()
+                            await send(message)
+                            worker.put(None)
+            except EOFError:
+                self._recover()
+                if not started:
+                    lost = "The server's worker stopped, perhaps for lack of memory. Send this request again."
+                    await problem(503, lost)(scope, receive, send)
 
-    async def _channel(self) -> _Channel:
-        async with self._starting:
-            if self._running and self._running[0].writer.is_closing():
-                await asyncio.shield(self._running[1])
-                self._running = None
-            if self._running is None:
-                ours, theirs = socket.socketpair()
-                with theirs:
-                    process = multiprocessing.get_context("spawn").Process(
-                        target=_work, args=(self._factory, theirs), daemon=True
-                    )
-                    process.start()
-                channel = _Channel(*await asyncio.open_connection(sock=ours))
-                self._running = channel, asyncio.create_task(self._listen(channel, process.join))
-            return self._running[0]
+    def _recover(self) -> None:
+        """It can be cut short at any point, so nothing waits for it."""
 
-    async def _listen(self, channel: _Channel, wait_for_exit: Callable[[], None]) -> None:
-        idle = asyncio.create_task(self._close_when_idle(channel))
-        async for number, message in channel.messages():
-            if inbox := channel.inboxes.get(number):
-                inbox.put_nowait(message)
-        idle.cancel()
-        channel.writer.close()
-        for inbox in channel.inboxes.values():
-            inbox.put_nowait(_LOST)
-        await asyncio.to_thread(wait_for_exit)
+        async def recover() -> None:
+            worker = await self._workers.start()
+            try:
+                worker.put(_RECOVER)
+                await worker.reader.read()
+            finally:
+                worker.writer.close()
 
-    async def _close_when_idle(self, channel: _Channel) -> None:
-        while channel.inboxes or channel.used:
-            channel.used = False
-            await asyncio.sleep(self._idle_seconds)
-        channel.writer.close()
+        self._recovering.add(task := asyncio.create_task(recover()))
+        task.add_done_callback(self._recovering.discard)
 
 
-def _work(factory: Callable[[], Starlette], connection: socket.socket) -> None:
-    # Ctrl+C reaches both processes, and the first lets requests finish before it hangs up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    asyncio.run(_serve(factory(), connection))
+def _load(load: Callable[[], Loaded]) -> Serve:
+    return partial(_serve, load())
 
 
-async def _serve(app: Starlette, connection: socket.socket) -> None:
-    channel = _Channel(*await asyncio.open_connection(sock=connection))
-    async with app.router.lifespan_context(app), asyncio.TaskGroup() as requests:
-        async for number, message in channel.messages():
-            if inbox := channel.inboxes.get(number):
-                inbox.put_nowait(message)
-            else:
-                channel.inboxes[number] = asyncio.Queue()
-                requests.create_task(_answer(app, channel, number, message))
-        # Nobody is left to hear an answer, and work that is cut off leaves no trace.
-        os._exit(0)
+async def _serve(loaded: Loaded, channel: Channel) -> None:
+    """It goes on listening during a request, so that it ends as soon as the server does."""
+    inbox: asyncio.Queue[Any] = asyncio.Queue()
+
+    async def listen() -> None:
+        while True:
+            inbox.put_nowait(await channel.get())
+
+    async def answer() -> None:
+        while (scope := await inbox.get()) != _RECOVER:
+            await _answer(loaded.app, scope, channel, inbox)
+        await asyncio.to_thread(loaded.recover)
+
+    done, _ = await asyncio.wait(
+        map(asyncio.create_task, (listen(), answer())), return_when="FIRST_COMPLETED"
+    )
+    await done.pop()
 
 
-async def _answer(app: Starlette, channel: _Channel, number: int, scope: Scope) -> None:
-    inbox = channel.inboxes[number]
-
+async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Queue[Any]) -> None:
     async def receive() -> Message:
-        channel.put(number, _RECEIVE)
+        channel.put(_RECEIVE)
         message: Message = await inbox.get()
         return message
 
     async def send(message: Message) -> None:
         for part in _in_parts(message):
-            channel.put(number, part)
+            channel.put(part)
             if part.get("more_body"):
                 await inbox.get()
 
+    async def report() -> None:
+        while True:
+            await asyncio.sleep(_REPORT_SECONDS)
+            channel.put({"type": "progress", "job": (job.step, job.done, job.total)})
+
+    job, reporting = progress.Job(None, scope["method"], scope["path"]), asyncio.create_task(report())
     try:
-        # From this version of ASGI on, a response does not listen for a disconnect while it sends.
-        await app({**scope, "asgi": {"version": "3.0", "spec_version": "2.4"}}, receive, send)
+        with progress.under_way(job):
+            # From this version of ASGI on, a response does not listen for a disconnect while it sends.
+            await app({**scope, "asgi": {"version": "3.0", "spec_version": "2.4"}}, receive, send)
     except Exception:
         log.exception("A fault in %s %r", scope["method"], scope["path"])
-    finally:
-        del channel.inboxes[number]
-        channel.put(number, None)
+    reporting.cancel()
+    channel.put(None)
 
 
 def _in_parts(message: Message) -> Iterator[Message]:

@@ -1,12 +1,10 @@
 """Routers that check who is calling before they read a byte of the body."""
 
-from asyncio import Semaphore
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
-from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -14,6 +12,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
+from starlette.datastructures import Headers
 
 from app.access.callers import Caller, authorise
 from app.access.tokens import hash_token
@@ -21,7 +20,6 @@ from app.api.bodies import BoundedRequest
 from app.changes.turns import change_project, load_project
 from app.db.database import Database
 from app.models import Project, Role
-from app.progress import Job, under_way
 from app.settings import Settings
 from blindpair import limits
 from blindpair.errors import Problem
@@ -36,10 +34,6 @@ PathId = Annotated[str, Path(pattern=ID_PATTERN)]
 QueryId = Annotated[str | None, Query(pattern=PLAIN_PATTERN, description="By default the sample's own.")]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS, description="The most rows in a page.")]
 Cursor = Annotated[str | None, Query(pattern="^[A-Za-z0-9_-]*$", description="The page before gives it.")]
-
-_AT_ONCE = 4
-"""Of one caller's requests in one project. More would end no sooner, and would crowd out everyone else's."""
-_turns: WeakValueDictionary[tuple[int, int], Semaphore] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -105,15 +99,14 @@ def router_for(
     class Guarded(APIRoute):
         def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
             handle = super().get_route_handler()
-            model = self.body_field and self.body_field.field_info.annotation
 
             async def guard(request: Request) -> Response:
-                token = _token_in(request)
+                token = token_in(request.headers)
                 caller = known.get(hash_token(token)) or await _identify(request, token, roles)
                 if checks_again:
                     known[caller.token_hash] = caller
                 try:
-                    return await _serve(handle, BoundedRequest(request, most_bytes, model), caller)
+                    return await _serve(handle, BoundedRequest(request, most_bytes), caller)
                 except Exception:
                     # A revoked token gets 401, whatever else is wrong with its request.
                     if known.pop(caller.token_hash, None):
@@ -131,9 +124,7 @@ async def _serve(
     _drop_empty_parameters(request)
     request.state.caller = caller
     try:
-        with under_way(Job(caller.member_pk, request.method, request.scope["path"])):
-            async with _turns.setdefault((caller.member_pk, caller.project_pk), Semaphore(_AT_ONCE)):
-                return await handle(request)
+        return await handle(request)
     except Exception as error:
         # FastAPI turns whatever interrupts the reading of a body into a bare 400.
         if isinstance(error.__cause__, Problem | OSError):
@@ -152,8 +143,8 @@ def operation_id(route: APIRoute) -> str:
     return route.name
 
 
-def _token_in(request: Request) -> str:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+def token_in(headers: Headers) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 

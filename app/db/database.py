@@ -22,7 +22,6 @@ from sqlalchemy.orm import Session
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from blindpair.errors import Invalid
-from blindpair.interpreter import UNINTERRUPTED
 
 if sys.platform != "win32":
     import fcntl
@@ -183,8 +182,8 @@ class Sqlite(Database):
 
         Whoever is next holds the first lock while waiting for the second, so nobody gets two turns running.
         """
-        with UNINTERRUPTED if wait else nullcontext(), ExitStack() as turn:
-            # A collection in any thread would halt this one, for 100 ms or more beside a large request.
+        with ExitStack() as turn:
+            # In a large request, a collection can take 100 ms or more.
             gc.disable()
             turn.callback(gc.enable)
             with _file_lock(f"{self.file}-next", wait):

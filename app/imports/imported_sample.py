@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from app import progress
 from app.access.callers import Caller
 from app.audit import service as audit
-from app.db.bulk import CHUNK_ROWS, insert_in_chunks
+from app.db.bulk import insert_in_chunks
 from app.db.database import Database
 from app.db.types import now, time_text, to_json
 from app.items.standing import withdrawn_numbers
@@ -57,11 +57,8 @@ class Collected:
         """Tells a repeat from a clash, however the file was saved."""
         stratum = self.strata.stratum if self.strata else ["all"] * len(self.answers)
         by_item = dict(zip(self.answers, zip(self.answers.values(), stratum, strict=True), strict=True))
-        # In one call, the JSON of a large file would halt every other request meanwhile.
-        in_order = chunked(sorted(by_item), CHUNK_ROWS)
-        parts = (json.dumps({n: by_item[n] for n in part}, sort_keys=True)[1:-1] for part in in_order)
-        population = json.dumps(self.strata and self.strata.population, sort_keys=True)
-        return hashlib.sha256(f"[{{{', '.join(parts)}}}, {population}]".encode()).hexdigest()
+        whole = json.dumps([by_item, self.strata and self.strata.population], sort_keys=True)
+        return hashlib.sha256(whole.encode()).hexdigest()
 
 
 @dataclass(frozen=True)

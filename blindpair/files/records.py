@@ -17,14 +17,8 @@ from blindpair.files.text import is_fence, lines
 Records = Callable[[], Iterator[tuple[int, Any]]]
 
 _MAX_DEPTH = 32
-# Numbers stay as they were written. The hook is Python code, which lets other threads run in a long parse.
-_DECODER = json.JSONDecoder(
-    parse_int=str,
-    parse_float=str,
-    parse_constant=lambda _: None,
-    object_hook=lambda found: found,
-    strict=False,
-)
+# Numbers stay as they were written.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
 def read_json(data: bytes, encoding: str, *, named_lines: bool = False) -> Table:

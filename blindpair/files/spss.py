@@ -13,7 +13,6 @@ from blindpair.files.fields import Chunk, Field, Value, cells_that_fit
 from blindpair.files.headers import named_apart
 from blindpair.files.limits import MAX_CELLS_IN_MEMORY
 from blindpair.files.table import Column, Row, Table
-from blindpair.interpreter import UNINTERRUPTED
 from blindpair.wording import quoted
 
 _MAX_STRING_BYTES = 32_767
@@ -41,8 +40,7 @@ def read_sav(data: bytes, encoding: str | None) -> Table:
             raise FileLimitError(
                 f"The SPSS file has more than {MAX_CELLS_IN_MEMORY:,} cells. Save fewer variables."
             )
-        with UNINTERRUPTED:
-            variables, about = library.read_sav(io.BytesIO(data), **options)
+        variables, about = library.read_sav(io.BytesIO(data), **options)
     except (library.ReadstatError, library.PyreadstatError, UnicodeError, OverflowError) as error:
         raise FileError(
             f"The SPSS file cannot be read ({error}). Save it again, or name its encoding."
@@ -92,14 +90,13 @@ def write_sav(file: IO[bytes], fields: Sequence[Field], chunks: Iterable[Chunk])
     with tempfile.TemporaryDirectory(prefix="blindpair-") as folder:
         path = Path(folder, "export.sav")
         try:
-            with UNINTERRUPTED:
-                library.write_sav(
-                    pandas.DataFrame(variables),
-                    path,
-                    column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
-                    variable_value_labels=value_labels,
-                    row_compress=True,
-                )
+            library.write_sav(
+                pandas.DataFrame(variables),
+                path,
+                column_labels=[_cut(field.name, _MAX_VARIABLE_LABEL_BYTES) for field in fields],
+                variable_value_labels=value_labels,
+                row_compress=True,
+            )
         except (library.ReadstatError, library.PyreadstatError) as error:
             raise FileError(f"SPSS cannot hold {quoted(names)} ({error}). Export CSV instead.") from None
         file.write(path.read_bytes())

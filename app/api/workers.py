@@ -1,0 +1,197 @@
+"""Worker processes, each lent to one request at a time.
+
+Loading the application takes over a second, so one process loads it and then only makes copies of itself.
+Messages pass over socket pairs, which nothing else can connect to.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import pickle
+import signal
+import socket
+import struct
+import sys
+import traceback
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+_LENGTH = struct.Struct("!I")
+_MOST_WORKERS = 16
+_PATIENCE_SECONDS = 0.03
+"""Most requests end sooner than a new worker would be ready."""
+_SPARE_SECONDS = 5.0
+"""Longer than the console leaves between polls."""
+
+
+@dataclass(eq=False)
+class Channel:
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+
+    def put(self, message: Any) -> None:
+        if not self.writer.is_closing():
+            data = pickle.dumps(message)
+            self.writer.write(_LENGTH.pack(len(data)) + data)
+
+    async def get(self) -> Any:
+        """Raises EOFError once the other process is gone."""
+        try:
+            (length,) = _LENGTH.unpack(await self.reader.readexactly(_LENGTH.size))
+            return pickle.loads(await self.reader.readexactly(length))
+        except ConnectionError:
+            raise EOFError from None
+
+
+Serve = Callable[[Channel], Coroutine[Any, Any, None]]
+
+
+@dataclass(eq=False)
+class _Worker(Channel):
+    topics: deque[Hashable] = field(default_factory=lambda: deque(maxlen=64))
+    leaving: asyncio.TimerHandle | None = None
+
+
+class Workers:
+    """`load` is called in another process, and gives what each worker runs until its channel closes.
+
+    Spare workers soon end. The last ends after `idle_seconds`, and all the memory is then given back.
+    """
+
+    def __init__(self, load: Callable[[], Serve], idle_seconds: float) -> None:
+        self._template, self._idle_seconds = _Template(load), idle_seconds
+        self._idle: list[_Worker] = []
+        self._count = 0
+        self._changed = asyncio.Condition()
+
+    async def start(self) -> Channel:
+        """A worker that is not lent, and ends with its channel."""
+        return Channel(*await asyncio.open_connection(sock=self._template.copy()))
+
+    @asynccontextmanager
+    async def lend(self, topic: Hashable = None) -> AsyncIterator[Channel]:
+        """A worker that has had this topic is preferred. One that is not given back cleanly is ended."""
+        worker = await self._take(topic)
+        try:
+            yield worker
+        except BaseException:
+            self._end(worker)
+            raise
+        else:
+            worker.topics.append(topic)
+            self._idle.append(worker)
+            self._end_after(worker, min(_SPARE_SECONDS, self._idle_seconds))
+        finally:
+            async with self._changed:
+                self._changed.notify_all()
+
+    def stop(self) -> None:
+        for worker in list(self._idle):
+            self._end(worker)
+        self._template.stop()
+
+    async def _take(self, topic: Hashable) -> _Worker:
+        for dead in [each for each in self._idle if each.reader.at_eof()]:
+            self._end(dead)
+        async with self._changed:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    await self._changed.wait_for(lambda: self._idle or not self._count)
+            await self._changed.wait_for(lambda: self._idle or self._count < _MOST_WORKERS)
+            if not self._idle:
+                worker = _Worker(*await asyncio.open_connection(sock=self._template.copy()))
+                self._count += 1
+                return worker
+        worker = max(reversed(self._idle), key=lambda each: topic in each.topics)
+        self._idle.remove(worker)
+        assert worker.leaving is not None
+        worker.leaving.cancel()
+        return worker
+
+    def _end_after(self, worker: _Worker, seconds: float) -> None:
+        def end() -> None:
+            if self._count > 1:
+                self._end(worker)
+            elif seconds < self._idle_seconds:
+                self._end_after(worker, self._idle_seconds)
+            else:
+                self.stop()
+
+        worker.leaving = asyncio.get_running_loop().call_later(seconds, end)
+
+    def _end(self, worker: _Worker) -> None:
+        if worker in self._idle:
+            self._idle.remove(worker)
+        if worker.leaving:
+            worker.leaving.cancel()
+        worker.writer.close()
+        self._count -= 1
+
+
+class _Template:
+    """The process that is copied. If it has ended, the next copy starts another."""
+
+    def __init__(self, load: Callable[[], Serve]) -> None:
+        self._load = load
+        self._orders: socket.socket | None = None
+
+    def copy(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            if sys.platform == "win32":
+                _spawn(_load_and_work, self._load, theirs)
+                return ours
+            if self._orders:
+                with suppress(ConnectionError):
+                    socket.send_fds(self._orders, [b"."], [theirs.fileno()])
+                    return ours
+            self.stop()
+            self._orders, orders = socket.socketpair()
+            with orders:
+                socket.send_fds(self._orders, [b"."], [theirs.fileno()])
+                _spawn(_load_and_copy, self._load, orders)
+            return ours
+
+    def stop(self) -> None:
+        if self._orders:
+            self._orders.close()
+            self._orders = None
+
+
+def _spawn(target: Callable[..., None], *arguments: Any) -> None:
+    multiprocessing.get_context("spawn").Process(target=target, args=arguments, daemon=True).start()
+
+
+def _load_and_copy(load: Callable[[], Serve], orders: socket.socket) -> None:
+    # Ctrl+C reaches every process, and the first lets requests finish before it hangs up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    serve = load()
+    while given := socket.recv_fds(orders, 1, 1)[1]:
+        with socket.socket(fileno=given[0]) as connection:
+            if not os.fork():
+                orders.close()
+                _work(serve, connection)
+
+
+def _load_and_work(load: Callable[[], Serve], connection: socket.socket) -> None:
+    """Windows cannot copy a process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _work(load(), connection)
+
+
+def _work(serve: Serve, connection: socket.socket) -> NoReturn:
+    async def until_hung_up() -> NoReturn:
+        try:
+            await serve(Channel(*await asyncio.open_connection(sock=connection)))
+        except EOFError:
+            pass
+        except BaseException:
+            traceback.print_exc()
+        # Nobody is left to hear an answer, and work that is cut off leaves no trace.
+        os._exit(0)
+
+    asyncio.run(until_hung_up())
