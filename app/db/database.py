@@ -28,6 +28,7 @@ if sys.platform != "win32":
 
 _LOG_BYTES = 4 * 2**20
 _LOG_PAGES_IN_A_TURN = 500
+_NEARLY_COPIED_SECONDS = 0.1
 _SQLITE_PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -135,7 +136,7 @@ class Sqlite(Database):
         super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
         self.file = file
         self._log = Path(f"{file}-wal")
-        self._copying = threading.Lock()
+        self._copying, self._nearly_copied_until = threading.Lock(), 0.0
         event.listen(self.engine, "connect", self._configure)
 
     @staticmethod
@@ -188,23 +189,33 @@ class Sqlite(Database):
             turn.callback(gc.enable)
             with _file_lock(f"{self.file}-next", wait):
                 turn.enter_context(_file_lock(f"{self.file}-writer", wait))
+            if time.monotonic() < self._nearly_copied_until:
+                # The log starts again only if a writer finds all of it copied.
+                self._nearly_copied_until = 0
+                with self._checkpointing() as connection:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint")
             yield
 
     def _keep_log_short(self) -> None:
         with suppress(FileNotFoundError):
-            if self._log.stat().st_size > _LOG_BYTES and self._copying.acquire(blocking=False):
-                threading.Thread(target=self._restart_log).start()
+            is_due = self._log.stat().st_size > _LOG_BYTES and time.monotonic() >= self._nearly_copied_until
+            if is_due and self._copying.acquire(blocking=False):
+                threading.Thread(target=self._copy_log).start()
 
-    def _restart_log(self) -> None:
-        """The log starts again only if a writer finds all of it copied, so the last of it takes a turn."""
+    def _copy_log(self) -> None:
+        """This thread takes no turn, since the request's own work could halt it there."""
         try:
-            # On a full disk the log stays as it is, and the next write says so.
-            with suppress(DBAPIError, OSError), self.lookup() as connection:
+            with self._checkpointing() as connection:
                 if _copy_most_of_log(connection):
-                    with self._turn_to_write():
-                        connection.exec_driver_sql("PRAGMA wal_checkpoint")
+                    self._nearly_copied_until = time.monotonic() + _NEARLY_COPIED_SECONDS
         finally:
             self._copying.release()
+
+    @contextmanager
+    def _checkpointing(self) -> Iterator[Connection]:
+        """On a full disk the log stays as it is, and the next write says so."""
+        with self.lookup() as connection, suppress(DBAPIError):
+            yield connection
 
     def erase_deleted(self) -> None:
         # The log cannot be emptied while anyone reads from it, and writers must not wait for a slow reader.
