@@ -41,9 +41,8 @@ class Relay:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        self._workers.add()
         self._recover()
-        async with self._workers.lend():
-            pass
         yield
         self._workers.stop()
 
@@ -78,16 +77,7 @@ class Relay:
 
     def _recover(self) -> None:
         """It can be cut short at any point, so nothing waits for it."""
-
-        async def recover() -> None:
-            worker = await self._workers.start()
-            try:
-                worker.put(_RECOVER)
-                await worker.reader.read()
-            finally:
-                worker.writer.close()
-
-        self._recovering.add(task := asyncio.create_task(recover()))
+        self._recovering.add(task := asyncio.create_task(self._workers.run_apart(_RECOVER)))
         task.add_done_callback(self._recovering.discard)
 
 

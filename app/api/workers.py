@@ -11,11 +11,10 @@ import pickle
 import signal
 import socket
 import struct
-import sys
 import traceback
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -63,16 +62,13 @@ class Workers:
 
     def __init__(self, load: Callable[[], Serve], idle_seconds: float) -> None:
         self._template, self._idle_seconds = _Template(load), idle_seconds
-        self._idle: list[_Worker] = []
         self._count = 0
-        self._changed = asyncio.Condition()
-
-    async def start(self) -> Channel:
-        """A worker that is not lent, and ends with its channel."""
-        return Channel(*await asyncio.open_connection(sock=self._template.copy()))
+        self._idle: list[_Worker] = []
+        self._freed = asyncio.Event()
+        self._adding: asyncio.Task[None] | None = None
 
     @asynccontextmanager
-    async def lend(self, topic: Hashable = None) -> AsyncIterator[Channel]:
+    async def lend(self, topic: Hashable) -> AsyncIterator[Channel]:
         """A worker that has had this topic is preferred. One that is not given back cleanly is ended."""
         worker = await self._take(topic)
         try:
@@ -80,39 +76,57 @@ class Workers:
         except BaseException:
             self._end(worker)
             raise
-        else:
+        if topic not in worker.topics:
             worker.topics.append(topic)
-            self._idle.append(worker)
-            self._end_after(worker, min(_SPARE_SECONDS, self._idle_seconds))
-        finally:
-            async with self._changed:
-                self._changed.notify_all()
+        self._free(worker)
+
+    def add(self) -> None:
+        """Start one more, unless one is on its way."""
+        if self._count < _MOST_WORKERS and (not self._adding or self._adding.done()):
+            self._adding = asyncio.create_task(self._add(self._template.copy()))
+
+    async def run_apart(self, message: Any) -> None:
+        """Send it to a worker that takes no requests, and wait until that one ends."""
+        worker = Channel(*await asyncio.open_connection(sock=self._template.copy()))
+        with closing(worker.writer), suppress(ConnectionError):
+            worker.put(message)
+            await worker.reader.read()
 
     def stop(self) -> None:
         for worker in list(self._idle):
             self._end(worker)
         self._template.stop()
 
+    async def _add(self, connection: socket.socket) -> None:
+        worker = _Worker(*await asyncio.open_connection(sock=connection))
+        # If it fails to start, the request that takes it must hear so, and not wait for ever.
+        with suppress(EOFError):
+            await worker.get()
+        self._count += 1
+        self._free(worker)
+
     async def _take(self, topic: Hashable) -> _Worker:
         for dead in [each for each in self._idle if each.reader.at_eof()]:
             self._end(dead)
-        async with self._changed:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
-                    await self._changed.wait_for(lambda: self._idle or not self._count)
-            await self._changed.wait_for(lambda: self._idle or self._count < _MOST_WORKERS)
-            if not self._idle:
-                worker = _Worker(*await asyncio.open_connection(sock=self._template.copy()))
-                self._count += 1
-                return worker
+        while not self._idle:
+            self._freed.clear()
+            try:
+                await asyncio.wait_for(self._freed.wait(), _PATIENCE_SECONDS)
+            except TimeoutError:
+                self.add()
         worker = max(reversed(self._idle), key=lambda each: topic in each.topics)
         self._idle.remove(worker)
-        assert worker.leaving is not None
-        worker.leaving.cancel()
         return worker
 
+    def _free(self, worker: _Worker) -> None:
+        self._idle.append(worker)
+        self._freed.set()
+        self._end_after(worker, min(_SPARE_SECONDS, self._idle_seconds))
+
     def _end_after(self, worker: _Worker, seconds: float) -> None:
-        def end() -> None:
+        def end_if_idle() -> None:
+            if worker not in self._idle:
+                return
             if self._count > 1:
                 self._end(worker)
             elif seconds < self._idle_seconds:
@@ -120,13 +134,13 @@ class Workers:
             else:
                 self.stop()
 
-        worker.leaving = asyncio.get_running_loop().call_later(seconds, end)
+        if worker.leaving:
+            worker.leaving.cancel()
+        worker.leaving = asyncio.get_running_loop().call_later(seconds, end_if_idle)
 
     def _end(self, worker: _Worker) -> None:
         if worker in self._idle:
             self._idle.remove(worker)
-        if worker.leaving:
-            worker.leaving.cancel()
         worker.writer.close()
         self._count -= 1
 
@@ -141,7 +155,7 @@ class _Template:
     def copy(self) -> socket.socket:
         ours, theirs = socket.socketpair()
         with theirs:
-            if sys.platform == "win32":
+            if not hasattr(os, "fork"):
                 _spawn(_load_and_work, self._load, theirs)
                 return ours
             if self._orders:
@@ -186,7 +200,9 @@ def _load_and_work(load: Callable[[], Serve], connection: socket.socket) -> None
 def _work(serve: Serve, connection: socket.socket) -> NoReturn:
     async def until_hung_up() -> NoReturn:
         try:
-            await serve(Channel(*await asyncio.open_connection(sock=connection)))
+            channel = Channel(*await asyncio.open_connection(sock=connection))
+            channel.put("ready")
+            await serve(channel)
         except EOFError:
             pass
         except BaseException:

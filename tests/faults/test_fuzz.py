@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -87,6 +87,8 @@ def fuzz(operation, target):
     )
     @given(cases)
     def check(case):
+        # The HTTP server itself refuses an address of over 64 kB.
+        assume(len(repr((case.path_parameters, case.query))) < 4_000)
         statuses.add(target.send(case, rng).status_code)
 
     rng = random.Random(operation.label)

@@ -1,9 +1,11 @@
-"""Coders are served by one process, and everyone else by a second."""
+"""Coders are served by one process, and each other request by one of its own."""
 
 import asyncio
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 
 import httpx
 import psutil
@@ -12,8 +14,11 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from app.api.relay import Relay
-from tests.faults.work import has_ended, machine_labels, wait_until
+from app import progress
+from app.api.relay import Loaded, Relay
+from app.api.work import serve_in_turn
+from app.models.projects import DELETED
+from tests.faults.work import has_ended, machine_labels, new_items, query, wait_until
 from tests.support.databases import scratch_database
 from tests.support.project import Project, ok, refused
 from tests.support.server import Server
@@ -25,38 +30,99 @@ def server(tmp_path_factory):
         yield running
 
 
-def worker_of(server):
-    (worker,) = (each for each in server.processes if "--multiprocessing-fork" in each.cmdline())
-    return worker
+def template_of(server):
+    children = server.processes[0].children()
+    (template,) = (
+        each for each in children if not has_ended(each) and "--multiprocessing-fork" in each.cmdline()
+    )
+    return template
 
 
-def test_coders_work_while_the_leads_process_does_nothing_at_all(server, project):
-    project.draw_from(machine_labels(5), double_coded=0)
-    coder, worker = project.coder(), worker_of(server)
-    worker.suspend()
+@contextmanager
+def suspended(processes):
+    def each(act):
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                act(process)
+
+    each(psutil.Process.suspend)
     try:
+        yield
+    finally:
+        each(psutil.Process.resume)
+
+
+@contextmanager
+def unfinished_request(server, project):
+    """Yields its future reply, and the worker that has it, which is then the only one."""
+    send = threading.Event()
+
+    def slow_body():
+        yield b'{"name": '
+        send.wait()
+        yield b'"New"}'
+
+    with ThreadPoolExecutor(1) as pool:
+        headers = {"Content-Type": "application/json"}
+        reply = pool.submit(project.request, "PATCH", "", content=slow_body(), headers=headers)
+        try:
+            wait_until(lambda: ok(server.admin.get("/api/work"))["jobs"])
+            wait_until(lambda: len(template_of(server).children()) == 1)
+            yield reply, template_of(server).children()[0]
+        finally:
+            send.set()
+
+
+def test_coders_work_while_the_leads_processes_do_nothing_at_all(server, project):
+    project.draw_from(machine_labels(5), double_coded=0)
+    coder, template = project.coder(), template_of(server)
+    with suspended([template, *template.children()]):
         assert len(coder.code(lambda _text: "price")) == 5
         assert server.client().get("/code").status_code == 200
-    finally:
-        worker.resume()
     assert len(project.stored_answers()) == 5
 
 
-def test_a_request_whose_worker_dies_is_told_to_try_again_and_that_works(server):
-    worker = worker_of(server)
+def test_a_request_that_keeps_its_interpreter_holds_up_no_other_read_or_write(server, project):
+    with unfinished_request(server, project) as (reply, worker), suspended([worker]):
+        project.draw_from(machine_labels(5), double_coded=0)
+        assert ok(project.get())["item_count"] == 5
+        assert not reply.done()
+    assert ok(reply.result())["name"] == "New"
 
-    def endless_upload():
-        yield b"{"
-        wait_until(lambda: has_ended(worker))
-        yield b"}"
 
-    with ThreadPoolExecutor(1) as pool:
-        reply = pool.submit(server.admin.post, "/api/projects", content=endless_upload())
-        wait_until(lambda: ok(server.admin.get("/api/work"))["jobs"])
-        assert [job["path"] for job in ok(server.admin.get("/api/work"))["jobs"]] == ["/api/projects"]
+def test_a_request_whose_worker_dies_is_told_to_try_again_and_that_works(server, project):
+    with unfinished_request(server, project) as (reply, worker):
+        assert [job["path"] for job in ok(server.admin.get("/api/work"))["jobs"]] == [project.path]
         worker.kill()
-        refused(reply.result(), 503, "again")
-    assert ok(Project(server).get())["item_count"] == 0
+    refused(reply.result(), 503, "again")
+    assert ok(project.get())["name"] != "New"
+
+
+def test_a_deletion_is_finished_when_its_worker_dies(server, project):
+    project.draw_from(machine_labels(5), double_coded=0)
+    run = partial(query, server.database_url, id=project.id, gone=f"{DELETED}x")
+    with unfinished_request(server, Project(server)) as (_, worker):
+        # This is all that a deletion has done when it is accepted.
+        assert run("UPDATE projects SET id = :gone WHERE id = :id RETURNING pk")
+        worker.kill()
+    wait_until(lambda: not run("SELECT pk FROM projects WHERE id = :gone"))
+
+
+def test_requests_are_served_after_every_idle_process_has_died(server, project):
+    template = template_of(server)
+    for process in [*template.children(), template]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+        wait_until(partial(has_ended, process))
+    ok(server.admin.get("/api/health"))
+    assert ok(project.get())["id"] == project.id
+
+
+def test_a_download_that_nobody_reads_does_not_hold_up_the_same_one(server, project):
+    ok(project.post("/items", items=new_items(300, length=100_000)))
+    address = f"{project.path}/exports/coded"
+    with server.admin.stream("GET", address) as unread:
+        assert len(server.admin.get(address).content) == int(unread.headers["content-length"]) > 30_000_000
 
 
 def test_a_callers_fifth_request_waits_its_turn_and_nobody_elses_does(server, project):
@@ -85,27 +151,75 @@ def test_a_callers_fifth_request_waits_its_turn_and_nobody_elses_does(server, pr
 
 def slow_app():
     async def process_id(_request):
-        await asyncio.sleep(0.3)
+        progress.report("Sleeping", 1, 2)
+        await asyncio.sleep(0.5)
         return JSONResponse(os.getpid())
 
-    return Starlette(routes=[Route("/", process_id)])
+    return Loaded(Starlette(routes=[Route("/{name}", process_id)]), recover=print)
 
 
-def test_an_idle_worker_is_let_go_but_never_during_a_request_and_the_next_starts_another():
+def broken_app():
+    raise ImportError
+
+
+@asynccontextmanager
+async def relayed(load, idle_seconds=60):
+    relay = Relay(load, idle_seconds)
+    transport = httpx.ASGITransport(partial(serve_in_turn, relay))
+    async with relay.running(), httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+        yield client
+
+
+@pytest.mark.parametrize("can_fork", [True, False])
+def test_an_idle_worker_is_let_go_but_never_during_a_request_and_the_next_starts_another(
+    can_fork, monkeypatch
+):
     async def ask_twice():
-        relay = Relay(slow_app, idle_seconds=0.1)
-        async with relay.running(), httpx.AsyncClient(transport=httpx.ASGITransport(relay)) as client:
-            first = ok(await client.get("http://127.0.0.1/"))
-            await asyncio.to_thread(wait_until, lambda: not psutil.pid_exists(first))
-            assert ok(await client.get("http://127.0.0.1/")) != first
+        async with relayed(slow_app, idle_seconds=0.1) as client:
+            first = ok(await client.get("/a"))
+            with suppress(psutil.NoSuchProcess):
+                await asyncio.to_thread(wait_until, partial(has_ended, psutil.Process(first)))
+            assert ok(await client.get("/a")) != first
 
+    if not can_fork:
+        monkeypatch.delattr(os, "fork")
     asyncio.run(ask_twice())
 
 
-def test_the_worker_ends_when_the_server_is_killed(server):
-    ok(server.admin.get("/api/me"))
-    worker = worker_of(server)
-    server.process.kill()
-    server.process.wait()
-    wait_until(lambda: has_ended(worker))
+def test_those_who_read_one_address_share_its_worker_and_others_have_their_own():
+    async def ask():
+        async with relayed(slow_app) as client:
+            return [ok(each) for each in await asyncio.gather(*(client.get(f"/{name}") for name in "abab"))]
+
+    a, b, *again = asyncio.run(ask())
+    assert a != b
+    assert again == [a, b]
+
+
+def test_a_workers_progress_reaches_the_server():
+    async def watch():
+        async with relayed(slow_app) as client:
+            reply, seen = asyncio.create_task(client.get("/a")), set()
+            while not reply.done():
+                seen |= {(job.step, job.done, job.total) for job in progress.jobs_of("")}
+                await asyncio.sleep(0.01)
+            return seen
+
+    assert ("Sleeping", 1, 2) in asyncio.run(watch())
+
+
+def test_a_worker_that_cannot_start_is_an_error_and_not_a_wait():
+    async def ask():
+        async with relayed(broken_app) as client:
+            return await client.get("/a")
+
+    refused(asyncio.run(ask()), 503, "again")
+
+
+def test_every_process_ends_when_the_server_is_killed(server, project):
+    with unfinished_request(server, project):
+        others = server.processes[1:]
+        server.process.kill()
+        server.process.wait()
+        wait_until(lambda: all(map(has_ended, others)))
     server.start()
