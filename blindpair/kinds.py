@@ -83,7 +83,7 @@ class Multiple(Kind):
     def check(self, choice: Choice, field: str | None = None) -> Choice:
         question = self.question
         codes = question.in_order(self._known(choice if isinstance(choice, list) else [str(choice)], field))
-        if len(codes) > 1 and (alone := [c for c in codes if question.codes[question.order[c]].exclusive]):
+        if len(codes) > 1 and (alone := [c for c in codes if c in question.exclusive]):
             raise Invalid(
                 f"The code {quoted(alone)} is exclusive. Give it alone, or leave it out.", field=field
             )

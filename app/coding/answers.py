@@ -4,13 +4,13 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
-from app.coding import origins, places, queue, shown
+from app.coding import origins, outlines, places, queue, shown
 from app.coding.coder import Coder, Standing, advance, lock_coder, own_progress, progress_in
 from app.coding.places import Seat
 from app.coding.schemas import AnswerIn, Saved
 from app.db.types import now
 from app.models.coding import ANSWER_VERSION, Answer, Serving
-from app.models.projects import Item, Project, WithdrawnItem
+from app.models.projects import Item, WithdrawnItem
 from app.models.samples import Sample
 from app.projects.choices import check_choices
 from blindpair.errors import Conflict, NotFound
@@ -29,7 +29,6 @@ _SERVED = (
         Serving.sample_pk,
         Serving.position,
         shown.OF_SAMPLE,
-        *shown.CODEFRAME,
         Sample.questions.label("wanted"),
         Item.texts,
         _WITHDRAWN.label("withdrawn"),
@@ -44,7 +43,6 @@ _SERVED = (
         ANSWER_VERSION.label("version"),
     )
     .join_from(Serving, Sample, Sample.pk == Serving.sample_pk)
-    .join(Project, Project.pk == Sample.project_pk)
     .join(Item, (Item.project_pk == Sample.project_pk) & (Item.number == Serving.item))
     .outerjoin(Answer, _ITS_ANSWERS)
     .where(_OWN_SERVING)
@@ -97,7 +95,9 @@ def _save(
         raise NotFound("You were not given this item, or its sample has been discarded. Go on to the next.")
     if served.withdrawn:
         raise Conflict("The lead has withdrawn this item, so this answer is not needed. Go on to the next.")
-    questions = shown.asked(db, served, served.wanted)
+    questions = shown.asked(
+        outlines.at_hand(db, coder.project_pk, served.codeframe), served.wanted, served.texts
+    )
     content = _content(answer, check_choices(questions, answer.answers))
     stamp = origins.stamp_of(answer.origin)
     stored = origins.Stamp(served.device, served.sequence, served.given_at)

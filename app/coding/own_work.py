@@ -7,7 +7,7 @@ from more_itertools import flatten
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from app.coding import shown
+from app.coding import outlines, shown
 from app.coding.coder import Coder, own_progress
 from app.coding.practice import practice_progress
 from app.coding.schemas import Brief, OwnAnswer, OwnAnswers
@@ -57,15 +57,15 @@ def own_answers(tx: Session, project: Project, coder: Coder, limit: int, cursor:
         query = query.where(Answer.pk < before.correlate(None).scalar_subquery())
     # Texts can be long, so a page also ends at a size in bytes.
     rows = islice(flatten(in_parts(tx, query, Answer.pk, _ROWS_HELD, backwards=True)), limit + 1)
-    found = (_own(tx, row) for row in rows)
+    found = (_own(outlines.read(tx.connection(), project.pk, row.codeframe), row) for row in rows)
     pages = chunks(found, lambda answer: len(answer.model_dump_json()), most=limit)
     answers = list(next(pages, ()))
     return OwnAnswers(answers=answers, next_cursor=answers[-1].assignment if any(pages) else None)
 
 
-def _own(tx: Session, row: Row[*tuple[Any, ...]]) -> OwnAnswer:
+def _own(outline: outlines.Outline, row: Row[*tuple[Any, ...]]) -> OwnAnswer:
     return OwnAnswer(
-        **dict(shown.show(tx.connection(), row, row.given, row.assignment)),
+        **dict(shown.show(outline, row, row.given, row.assignment)),
         assignment=row.assignment,
         version=row.version,
         answers=row.given,

@@ -1,13 +1,14 @@
 """The coder's side of the practice round. The lead's answer shows only after the coder's own."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from app.changes.turns import load_project
-from app.coding import shown
+from app.coding import outlines, shown
 from app.coding.coder import Coder, lock_coder
 from app.coding.schemas import PracticeProgress, PracticeResult, PracticeRound, PracticeTask
 from app.db.database import Database
@@ -31,9 +32,10 @@ def practice_round(db: Database, coder: Coder) -> PracticeRound:
     with db.read() as tx:
         project = load_project(tx, coder.project_pk)
         tasks = _tasks(tx, project, coder, *shown.COLUMNS)
+        outline = partial(outlines.read, tx.connection(), project.pk)
         items = [
             PracticeTask(
-                **dict(shown.show(tx.connection(), task, None, str(task.pk))),
+                **dict(shown.show(outline(task.codeframe), task, None, str(task.pk))),
                 id=str(task.pk),
                 result=None if task.given is None else _result(task, task.given),
             )
@@ -45,17 +47,19 @@ def practice_round(db: Database, coder: Coder) -> PracticeRound:
     return PracticeRound(items=items)
 
 
-def try_practice_item(tx: Session, coder: Coder, task_id: str, choices: Choices) -> PracticeResult:
+def try_practice_item(db: Database, coder: Coder, task_id: str, choices: Choices) -> PracticeResult:
     """The first try is the one that is kept."""
-    project = load_project(tx, coder.project_pk, lock=True)
-    lock_coder(tx.connection(), coder)
-    for task in _tasks(tx, project, coder, *shown.CODEFRAME, Item.texts):
-        if str(task.pk) == task_id:
-            given = check_choices(shown.asked(tx.connection(), task, None), choices)
-            if task.given is None:
-                note_practised(project, [task.item])
-                tx.add(PracticeAnswer(practice_pk=task.pk, coder_pk=coder.pk, given=given))
-            return _result(task, task.given or given)
+    with db.write() as tx:
+        project = load_project(tx, coder.project_pk, lock=True)
+        lock_coder(tx.connection(), coder)
+        for task in _tasks(tx, project, coder, Item.texts):
+            if str(task.pk) == task_id:
+                outline = outlines.at_hand(tx.connection(), project.pk, task.codeframe)
+                given = check_choices(shown.asked(outline, None, task.texts), choices)
+                if task.given is None:
+                    note_practised(project, [task.item])
+                    tx.add(PracticeAnswer(practice_pk=task.pk, coder_pk=coder.pk, given=given))
+                return _result(task, task.given or given)
     raise NotFound("This item is no longer in the practice round. Load the round again.")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
-from app.coding import offers, shown
+from app.coding import offers, outlines, shown
 from app.coding.coder import Coder, Standing, advance, lock_coder, progress_in, standings
 from app.coding.places import FREE
 from app.coding.schemas import NextItem, Progress
@@ -37,6 +37,7 @@ _PLACE = (
         Sample.questions.label("wanted"),
         shown.OF_SAMPLE,
         *shown.COLUMNS,
+        Project.edition,
     )
     .join_from(Assignment, Sample, Sample.pk == Assignment.sample_pk)
     .join(Project, Project.pk == Assignment.project_pk)
@@ -69,7 +70,9 @@ def serve(
     if not claimed.served_before:
         place = {"sample_pk": claimed.sample_pk, "position": claimed.position, "item": claimed.item}
         db.execute(_SERVE, {"coder_pk": coder.pk, "assignment": claimed.id, **place})
-    item = shown.show(db, claimed, claimed.wanted, claimed.id)
+    item = shown.show(
+        outlines.at_hand(db, coder.project_pk, claimed.codeframe), claimed, claimed.wanted, claimed.id
+    )
     return NextItem(**dict(item), assignment=claimed.id, edition=claimed.edition, progress=progress)
 
 

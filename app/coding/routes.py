@@ -1,11 +1,12 @@
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Path, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.api.routing import Call, Context, Cursor, Limit, PathId, ready, router_for
-from app.coding import answers, own_work, practice, queue
+from app.coding import answers, outlines, own_work, practice, queue
 from app.coding.coder import Coder
 from app.coding.schemas import (
     AnswerIn,
@@ -19,8 +20,11 @@ from app.coding.schemas import (
     Saved,
 )
 from app.models.projects import Role
-from app.projects.codeframes import questions_of
+from app.projects.codeframes import get_version
+from app.projects.stored import as_sent
 from blindpair import limits
+
+T = TypeVar("T")
 
 _router = partial(
     router_for, Role.CODER, prefix="/api/coding", tag="coding", most_bytes=limits.CODER_BODY_BYTES
@@ -41,11 +45,26 @@ def _undo_seconds(call: Context) -> float | None:
     return call.settings.undo_seconds if call.caller.is_lead else None
 
 
+async def _with_outlines(call: Context, write: Callable[[], Awaitable[T]]) -> T:
+    """A codeframe that the write turns out to need is read outside it, where nobody has to wait."""
+
+    def read(unread: outlines.Unread) -> None:
+        with call.db.lookup() as connection:
+            outlines.read(connection, unread.project, unread.version)
+
+    while True:
+        try:
+            return await write()
+        except outlines.Unread as unread:
+            await run_in_threadpool(read, unread)
+
+
 @at_work.post("/next", summary="Get the next item", response_model=NextItem, responses={204: _NONE})
 async def next_item(call: Call) -> Response:
     """The same one until it is answered. Calling again renews the hold."""
     coder = _coder(call)
-    if found := await call.write_briefly(lambda db: queue.next_item(db, coder, call.settings.hold_seconds)):
+    write = partial(call.write_briefly, lambda db: queue.next_item(db, coder, call.settings.hold_seconds))
+    if found := await _with_outlines(call, write):
         return ready(found)
     seconds = await run_in_threadpool(queue.seconds_to_wait, call.db, coder)
     return Response(None, 204, {"Retry-After": str(seconds)} if seconds else None)
@@ -57,7 +76,8 @@ async def save_answer(assignment: PathId, body: AnswerIn, call: Call) -> Respons
     save = partial(
         answers.save_answer, hold_seconds=call.settings.hold_seconds, undo_seconds=_undo_seconds(call)
     )
-    return ready(await call.write_briefly(lambda db: save(db, _coder(call), assignment, body)))
+    write = partial(call.write_briefly, lambda db: save(db, _coder(call), assignment, body))
+    return ready(await _with_outlines(call, write))
 
 
 @coders.get("/brief", summary="Read the instructions and one's own progress")
@@ -66,10 +86,11 @@ def get_brief(call: Call) -> Brief:
         return own_work.brief(tx, project, _coder(call), call.settings.hold_seconds, _undo_seconds(call))
 
 
-@coders.get("/codeframes/{version}", summary="Read the questions and their codes")
-def get_questions(version: Annotated[int, Path(ge=1)], call: Call) -> Questions:
+@coders.get("/codeframes/{version}", summary="Read the questions and their codes", response_model=Questions)
+def get_questions(version: Annotated[int, Path(ge=1)], call: Call) -> Response:
     with call.read() as (tx, project):
-        return Questions(version=version, questions=list(questions_of(tx, project, version).values()))
+        questions = as_sent(get_version(tx, project, version).questions)
+    return Response(b'{"version":%d,"questions":%b}' % (version, questions), media_type="application/json")
 
 
 @coders.get("/answers", summary="List one's own answers")
@@ -84,6 +105,6 @@ def get_practice_round(call: Call) -> PracticeRound:
 
 
 @coders.put("/practice/{task}", summary="Try a practice item, and see the lead's answer")
-def try_practice_item(task: PathId, body: PracticeAnswerIn, call: Call) -> PracticeResult:
-    with call.db.write() as tx:
-        return practice.try_practice_item(tx, _coder(call), task, body.answers)
+async def try_practice_item(task: PathId, body: PracticeAnswerIn, call: Call) -> PracticeResult:
+    write = partial(run_in_threadpool, practice.try_practice_item, call.db, _coder(call), task, body.answers)
+    return await _with_outlines(call, write)

@@ -1,34 +1,21 @@
 """Reading codeframe versions. A version is never changed, but for the spelling of its codes' labels."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, defer
 
 from app.models.projects import Codeframe, Project
+from app.projects.stored import StoredQuestions, parse_questions
 from blindpair.errors import Conflict, Invalid, NotFound
 from blindpair.kinds import kind_of
 from blindpair.schemas.projects import CodeframeOut, Question
 from blindpair.wording import quoted
 
-_QUESTIONS = TypeAdapter(list[Question])
 
-
-@lru_cache(maxsize=32)
-def parse_questions(stored: str) -> Mapping[str, Question]:
-    """Questions by id. The result is shared between requests, so never change it."""
-    return {question.id: question for question in _QUESTIONS.validate_json(stored)}
-
-
-def as_stored(questions: Sequence[Question]) -> str:
-    return _QUESTIONS.dump_json(list(questions)).decode()
-
-
-def questions_of(tx: Session, project: Project, version: int | None = None) -> Mapping[str, Question]:
+def questions_of(tx: Session, project: Project, version: int | None = None) -> StoredQuestions:
     """The questions in one version, by default the current one."""
     return parse_questions(get_version(tx, project, version).questions)
 
@@ -97,7 +84,7 @@ def get_version(tx: Session, project: Project, version: int | None = None) -> Co
     version = version or project.codeframe_version
     if not 0 < version <= project.codeframe_version:
         raise NotFound(f"There is no codeframe version {version}. The latest is {project.codeframe_version}.")
-    codeframe = tx.get_one(Codeframe, (project.pk, version))
+    codeframe = tx.get_one(Codeframe, (project.pk, version), options=[defer(Codeframe.mapping)])
     # A session forgets a row that nothing refers to, and would fetch it again for each caller.
     tx.info[Codeframe, project.pk, version] = codeframe
     return codeframe

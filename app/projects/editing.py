@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import update
+from sqlalchemy import Executable, Text, insert, type_coerce, update
 from sqlalchemy.orm import Session
 
 from app.access.callers import Caller
 from app.audit import service as audit
 from app.changes.turns import change_project, load_project
 from app.db.database import Database
-from app.db.types import now
+from app.db.types import now, to_json
 from app.models.projects import Codeframe, Project
 from app.projects import codeframes
+from app.projects.stored import as_stored
 from blindpair.errors import Conflict, Invalid
 from blindpair.kinds import kind_of
 from blindpair.schemas.projects import CodeframeIn, CodeframeSaved, Question
@@ -37,22 +38,22 @@ class _Edit(NamedTuple):
 def save_codeframe(
     db: Database, caller: Caller, wanted: CodeframeIn, *, dry_run: bool = False
 ) -> CodeframeSaved:
-    """A large codeframe takes long to compare, so that is done before the write."""
+    """A large codeframe takes long to compare and to serialise, so that is done before the write."""
     with db.exclusive(f"codeframe-{caller.project_pk}"):
         with db.read() as tx:
             project = load_project(tx, caller.project_pk)
             edit = _work_out(tx, project, wanted)
             version = edit.added or codeframes.get_version(tx, project)
+            mapping = version.mapping
         if (edit.added or edit.spellings) and not dry_run:
-            with db.write() as tx:
-                _store(tx, change_project(tx, project.pk, caller.name), edit)
+            _store(db, caller, edit)
     new_meanings: dict[str, list[str]] = {}
     for each in edit.meanings:
         new_meanings.setdefault(each.question, []).append(each.code)
     return CodeframeSaved(
         version=version.version,
         questions=wanted.questions,
-        mapping=version.mapping,
+        mapping=mapping,
         created_at=version.created_at,
         change="new_version" if edit.added else "corrected" if edit.spellings else "none",
         new_meanings=new_meanings,
@@ -71,26 +72,32 @@ def _work_out(tx: Session, project: Project, wanted: CodeframeIn) -> _Edit:
         added = Codeframe(
             project_pk=project.pk,
             version=project.codeframe_version + 1,
-            questions=codeframes.as_stored(wanted.questions),
+            questions=as_stored(wanted.questions),
             mapping=_mapping(current, wanted, meanings),
             created_at=now(),
         )
     return _Edit(spellings, meanings, _mended_versions(tx, project, spellings), added)
 
 
-def _store(tx: Session, project: Project, edit: _Edit) -> None:
-    project.edition += 1
-    for version, questions in edit.mended.items():
-        tx.execute(
-            update(Codeframe).filter_by(project_pk=project.pk, version=version).values(questions=questions)
-        )
-    if edit.spellings:
-        labels = [dict(zip(("question", "code", "from", "to"), each, strict=True)) for each in edit.spellings]
-        audit.record(tx, project, "codeframe_corrected", labels=labels)
-    if edit.added:
-        tx.add(edit.added)
-        project.codeframe_version = edit.added.version
-        audit.record(tx, project, "codeframe_changed", version=project.codeframe_version)
+def _store(db: Database, caller: Caller, edit: _Edit) -> None:
+    changes: list[Executable] = [
+        update(Codeframe).filter_by(project_pk=caller.project_pk, version=version).values(questions=questions)
+        for version, questions in edit.mended.items()
+    ]
+    if added := edit.added:
+        row = {column.name: getattr(added, column.name) for column in Codeframe.__table__.c}
+        changes.append(insert(Codeframe).values(row | {"mapping": type_coerce(to_json(added.mapping), Text)}))
+    labels = [dict(zip(("question", "code", "from", "to"), each, strict=True)) for each in edit.spellings]
+    with db.write() as tx:
+        project = change_project(tx, caller.project_pk, caller.name)
+        project.edition += 1
+        for change in changes:
+            tx.connection().execute(change)
+        if labels:
+            audit.record(tx, project, "codeframe_corrected", labels=labels)
+        if added:
+            project.codeframe_version = added.version
+            audit.record(tx, project, "codeframe_changed", version=added.version)
 
 
 def _refuse_stale(tx: Session, project: Project, wanted: CodeframeIn) -> None:
@@ -161,7 +168,7 @@ def _mended_versions(tx: Session, project: Project, spellings: Sequence[_Relabel
     mended = {}
     for version in codeframes.list_versions(tx, project) if spellings else ():
         if (questions := _respelt(version.questions, spellings)) != version.questions:
-            mended[version.version] = codeframes.as_stored(questions)
+            mended[version.version] = as_stored(questions)
     return mended
 
 

@@ -10,6 +10,7 @@ from app.audit import service as audit
 from app.db.database import Database
 from app.models.projects import DELETED, Codeframe, Instructions, Project
 from app.projects import codeframes
+from app.projects.stored import as_stored
 from blindpair.errors import Conflict, Invalid
 from blindpair.schemas.projects import ProjectChange, ProjectIn, ProjectOut, ProjectSummary
 from blindpair.wording import quoted
@@ -18,7 +19,7 @@ from blindpair.wording import quoted
 def create_project(db: Database, wanted: ProjectIn) -> Project:
     """A large codeframe takes long to put in its stored form, so that is done before the write."""
     digest = hashlib.sha256(wanted.model_dump_json(exclude_defaults=True).encode()).hexdigest()
-    questions = codeframes.as_stored(wanted.questions)
+    questions = as_stored(wanted.questions)
     with db.exclusive("projects"), db.write() as tx:
         return _store(tx, wanted, digest, questions)
 

@@ -116,6 +116,11 @@ class Question(Body):
         """Each code id with its place in the codeframe."""
         return {code.id: place for place, code in enumerate(self.codes)}
 
+    @cached_property
+    def exclusive(self) -> set[str]:
+        """The ids of the codes that must be given alone."""
+        return {code.id for code in self.codes if code.exclusive}
+
     def in_order(self, codes: Iterable[str]) -> list[str]:
         """The one stored form of a set of codes."""
         return sorted(set(codes), key=self.order.__getitem__)
