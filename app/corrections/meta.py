@@ -1,18 +1,17 @@
 """Adding columns to stored items, or correcting their cells."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from more_itertools import chunked
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app import progress
 from app.audit import service as audit
 from app.changes.batches import Batch
-from app.db.bulk import CHUNK_ROWS, rows_with
+from app.db.bulk import chunks
 from app.db.types import to_json
-from app.items.columns import cell_text
+from app.items.columns import cell_text, few_at_a_time, item_rows
 from app.items.context import note_columns
 from app.items.service import ITEM_BYTES, numbers_of
 from app.models.projects import Item, Project
@@ -21,28 +20,24 @@ from blindpair.errors import Conflict, Invalid
 from blindpair.schemas.items import MetaChanged
 from blindpair.wording import quoted
 
+Change = tuple[str, Mapping[str, Any]]
 
-def change_meta(batch: Batch, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> MetaChanged:
+
+def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
     """Each row is an item's id with cells to set. None empties a cell, and other cells stay."""
     project, result = batch.project, MetaChanged()
     columns: dict[str, None] = {}
     listed: set[str] = set()
     with batch.db.read() as tx:
         samples = tx.scalars(select(Sample).where(Sample.project_pk == project.pk, Sample.size > 0)).all()
-    stored = select(Item.number, Item.meta, ITEM_BYTES).filter_by(project_pk=project.pk)
-    for chunk in chunked(progress.track(rows, "Reading the columns"), CHUNK_ROWS):
-        with batch.db.read() as tx:
-            numbers = numbers_of(tx, project, [item_id for item_id, _ in chunk], project.item_count)
-            items = {number: rest for number, *rest in rows_with(tx, stored, Item.number, numbers.values())}
+    for chunk in _with_stored(batch, progress.track(rows, "Reading the columns")):
         changes = []
-        for item_id, cells in chunk:
+        for (item_id, cells), (number, meta, size) in chunk:
             if item_id in listed:
                 raise Invalid(
                     f"The item {quoted([item_id])} is listed twice. Nothing was stored.", field="items"
                 )
             listed.add(item_id)
-            number = numbers[item_id]
-            meta, size = items[number]
             changed = {
                 name: cell for name, cell in cells.items() if cell_text(cell) != cell_text(meta.get(name))
             }
@@ -63,6 +58,20 @@ def change_meta(batch: Batch, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> 
     if result.changed:
         batch.last_steps.append(finish)
     return result
+
+
+def _with_stored(batch: Batch, rows: Iterable[Change]) -> Iterator[list[tuple[Change, Sequence[Any]]]]:
+    """Each row with its item's number, meta and size. Either may be long, so both bound a chunk."""
+    project = batch.project
+    for chunk in chunks(rows, lambda row: len(to_json(row))):
+        ids, waiting = [item_id for item_id, _ in chunk], iter(chunk)
+        with batch.db.read() as tx:
+            numbers = numbers_of(tx, project, ids, project.item_count)
+            parts = list(few_at_a_time(tx, project, map(numbers.__getitem__, ids), func.length(Item.meta)))
+        for few in parts:
+            with batch.db.read() as tx:
+                stored = item_rows(tx, project, few, Item.meta, ITEM_BYTES)
+            yield [(next(waiting), (number, *item)) for number, item in zip(few, stored, strict=True)]
 
 
 def _refuse_fixed(project: Project, samples: Sequence[Sample], number: int, columns: Collection[str]) -> None:

@@ -1,6 +1,6 @@
 """Reading a column's values for many items: for subsets, groups, clusters and predictors."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from more_itertools import chunked, sliced
@@ -84,17 +84,30 @@ def cell_text(cell: Any) -> str | None:
     return None if cell is None else to_json(cell)
 
 
+def few_at_a_time(
+    tx: Session, project: Project, numbers: Iterable[int], size: Any
+) -> Iterator[Sequence[int]]:
+    """The numbers, in order and in chunks of bounded bytes. `size` is an expression for an item's."""
+    query = select(Item.number, size).where(Item.project_pk == project.pk)
+    for many in chunked(map(int, numbers), CHUNK_ROWS):
+        yield from chunks(many, dict(map(tuple, rows_with(tx, query, Item.number, many))).__getitem__)
+
+
+def item_rows(tx: Session, project: Project, numbers: Sequence[int], *columns: Any) -> list[Sequence[Any]]:
+    """These columns of each item, in the order of `numbers`."""
+    query = select(Item.number, *columns).where(Item.project_pk == project.pk)
+    found = {row[0]: row[1:] for row in rows_with(tx, query, Item.number, numbers)}
+    return [found[number] for number in numbers]
+
+
 def _chunks(
     tx: Session, project: Project, columns: Sequence[Any], size: Any, numbers: Sequence[int] | None
 ) -> Iterator[Sequence[Sequence[Any]]]:
-    """Each column's cells, a bounded number of bytes at a time. `size` is an expression for a row's."""
-    query = select(Item.number, *columns).where(Item.project_pk == project.pk)
+    """Each column's cells, a bounded number of bytes at a time."""
     if numbers is None:
+        query = select(Item.number, *columns).where(Item.project_pk == project.pk)
         for keys in sliced(range(project.item_count), CHUNK_ROWS):
             yield from (found[1:] for found in by_bytes(tx, query, size, keys))
-        return
-    for many in chunked(map(int, numbers), CHUNK_ROWS):
-        sizes = dict(map(tuple, rows_with(tx, query.with_only_columns(Item.number, size), Item.number, many)))
-        for few in chunks(many, sizes.__getitem__):
-            found = {row[0]: row[1:] for row in rows_with(tx, query, Item.number, few)}
-            yield list(zip(*map(found.__getitem__, few), strict=True))
+    else:
+        for few in few_at_a_time(tx, project, numbers, size):
+            yield list(zip(*item_rows(tx, project, few, *columns), strict=True))

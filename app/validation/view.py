@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, get_args
 
 import numpy as np
-from sqlalchemy import func, inspect, literal, select
+from sqlalchemy import func, inspect, literal
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.audit import service as audit
 from app.changes.turns import load_project
-from app.db.bulk import by_column, chunks
 from app.db.database import Database
-from app.models import AuditEntry, Item, Look, Project, Run, Sample, SampleItem
+from app.items.columns import few_at_a_time, item_rows
+from app.models import AuditEntry, Look, Project, Run, Sample
 from app.once import once
 from app.runs.service import list_runs, note_scored
 from app.samples.population import Population, load_population
@@ -101,21 +100,9 @@ class SampleView:
 
     def read_items(self, *columns: InstrumentedAttribute[Any], step: int = 1) -> Iterable[Sequence[Any]]:
         """These columns of every `step`th item, in serving order, and so many bytes at a time."""
-        position = SampleItem.position
-
-        def of_item(column: Any) -> Any:
-            # As a join, PostgreSQL would pair all items with each other if it takes the project for small.
-            its_item = (Item.project_pk == self.project.pk) & (Item.number == SampleItem.item)
-            return select(column).where(its_item).scalar_subquery()
-
-        sizes = select(position, of_item(sum(map(func.length, columns), literal(0))))
-        sizes = sizes.where(SampleItem.sample_pk == self.sample.pk, position % step == 0).order_by(position)
-        every = zip(*by_column(self.tx, sizes.where(position < self.sample.size)), strict=True)
-        for chunk in chunks(every, itemgetter(1)):
-            query = sizes.with_only_columns(*(of_item(column).label(column.key) for column in columns))
-            yield from (
-                self.tx.connection().execute(query.where(position.between(chunk[0][0], chunk[-1][0]))).all()
-            )
+        size = sum(map(func.length, columns), literal(0))
+        for few in few_at_a_time(self.tx, self.project, self.record.items[::step], size):
+            yield from item_rows(self.tx, self.project, few, *columns)
 
     @cached_property
     def population(self) -> Population:

@@ -147,6 +147,14 @@ def test_columns_are_added_and_corrected_all_or_nothing(project):
     assert project.draw(where={"region": ["North"]}, size=10)["population"] == 2500
 
 
+def test_each_long_item_keeps_its_own_cells_when_they_are_read_a_few_at_a_time(project):
+    long = {str(n): str(n) * 700_000 for n in range(8)}
+    ok(project.post("/items", items=[{"id": id, "text": id, "meta": {"log": long[id]}} for id in long]))
+    assert ok(set_meta(project, {id: {"own": id} for id in reversed(long)}))["changed"] == 8
+    for id, log in long.items():
+        assert items(project, id=id)[id]["meta"] == {"log": log, "own": id}
+
+
 def test_a_column_that_coders_see_or_a_sample_rests_on_cannot_change(server):
     project = Project(server, cluster="user")
     project.add_items("ab", context={"shop": "A"}, meta={"user": "u"})
