@@ -1,6 +1,6 @@
 """What is known about one question of a sample. Each part is worked out when it is first wanted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, product
@@ -12,12 +12,12 @@ from app.models import Member, Run, Sample
 from app.samples.scoring import Scoring
 from app.validation.diagnosis import code_labels
 from app.validation.pilot import pilot, rounds
-from app.validation.service import history, sample_agreement
+from app.validation.service import Assessment, history
 from app.validation.subject import labelling_run
 from app.validation.view import SampleView
 from app.validation.wording import headline_name, symbol
 from blindpair.kinds import Kind, kind_of
-from blindpair.schemas.agreement import Agreement
+from blindpair.schemas.agreement import Agreement, SampleCode
 from blindpair.schemas.estimates import Estimate, Options
 from blindpair.schemas.findings import Shares, SharesQuery
 from blindpair.schemas.notices import NoticeKind
@@ -105,15 +105,21 @@ class Evidence:
         return self.run is not None and self.run.id != self.sample.run
 
     @cached_property
+    def parts(self) -> Assessment:
+        """For what needs less than the whole `agreement`."""
+        return Assessment(self.view, self.scoring, Options())
+
+    @cached_property
     def agreement(self) -> SampleAgreement:
-        found = sample_agreement(self.view, self.scoring, Options())
-        if self.is_long:
-            found.codes = [
-                each
-                for each in found.codes
-                if each.recall.numbers or each.precision.numbers or each.prevalence.value
-            ]
-        return found
+        return self.parts.whole().model_copy(update={"codes": self.codes})
+
+    @cached_property
+    def codes(self) -> list[SampleCode]:
+        return [
+            each
+            for each in self.parts.codes
+            if not self.is_long or each.recall.numbers or each.precision.numbers or each.prevalence.value
+        ]
 
     def told(self, *kinds: NoticeKind) -> list[str]:
         """What the notices of these kinds say."""
@@ -130,7 +136,7 @@ class Evidence:
 
     @cached_property
     def shares(self) -> Shares:
-        sampled = {each.code for each in self.agreement.codes} if self.is_long else None
+        sampled = {each.code for each in self.codes} if self.is_long else None
         return shares(Basis.of_sample(self.view.tx, self.view.project, self.scoring), SharesQuery(), sampled)
 
     @cached_property
@@ -147,15 +153,15 @@ class Evidence:
     @property
     def main(self) -> Agreement:
         """The machine against the humans or, without a machine, the humans against each other."""
-        return self.agreement.machine_human if self.run else self.agreement.human_human
+        return self.parts.machine_human if self.run else self.parts.level.human_human
 
     @property
     def headline(self) -> Estimate:
-        return self._coefficient(self.main)
+        return self.coefficient_in(self.main)
 
     @property
     def benchmark(self) -> Estimate:
-        return self._coefficient(self.agreement.human_human)
+        return self.coefficient_in(self.parts.level.human_human)
 
     @property
     def name(self) -> str:
@@ -164,7 +170,7 @@ class Evidence:
 
     @property
     def symbol(self) -> str:
-        return symbol(self.agreement.coefficient)
+        return symbol(self.parts.headline.coefficient)
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -177,11 +183,6 @@ class Evidence:
         codes = named if isinstance(named, list) else []
         return list(dict.fromkeys(self.scoring.human_mapping[str(code)] for code in codes))
 
-    def _coefficient(self, agreement: Agreement) -> Estimate:
-        estimate: Estimate = getattr(agreement, self.agreement.coefficient)
+    def coefficient_in(self, agreement: Agreement) -> Estimate:
+        estimate: Estimate = getattr(agreement, self.parts.headline.coefficient)
         return estimate
-
-
-def own_question(found: Sequence[Evidence]) -> Evidence:
-    """The question that the sample was drawn for, or the first if the run does not fit that one."""
-    return next((each for each in found if each.is_own_question), found[0])

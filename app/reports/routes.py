@@ -7,7 +7,6 @@ from app.api.polling import NOT_MODIFIED, polled, polled_text
 from app.api.routing import PROJECT, SAMPLE, Call, PathId, QueryId, for_leads
 from app.reports import charts
 from app.reports.annex.markdown import to_markdown
-from app.reports.annex.outline import outline, title
 from app.reports.annex.page import policy, to_html
 from app.reports.checklist import checklist
 from app.reports.evidence import Evidence
@@ -41,11 +40,10 @@ def get_report(sample: PathId, call: Call, format: Format = "markdown", run: Que
 
     def work_out() -> bytes:
         with view_sample(call.db, call.caller.project_pk, sample) as view:
-            report, found = gather(view, run)
+            gathered = gather(view, run)
             if format == "json":
-                return TypeAdapter(Report).dump_json(report)
-            blocks = outline(report, found)
-            return to_html(title(report), blocks) if format == "html" else to_markdown(blocks)
+                return TypeAdapter(Report).dump_json(gathered.whole())
+            return to_html(gathered) if format == "html" else to_markdown(gathered)
 
     response = polled_text(call, work_out, _MEDIA_TYPES[format])
     if format == "html":

@@ -1,5 +1,9 @@
 """The whole report on a sample, gathered from the services that the live pages use."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from more_itertools import first_true
 from sqlalchemy import select
 
 from app.findings.kept import kept_findings
@@ -7,9 +11,11 @@ from app.models import Answer
 from app.progress import track
 from app.projects.service import list_instructions
 from app.reports.checklist import checklist
-from app.reports.evidence import Evidence, own_question, under_pseudonyms
+from app.reports.evidence import Evidence, under_pseudonyms
+from app.reports.methods import methods
 from app.runs import service as runs
 from app.samples import progress
+from app.samples.scoring import Scoring
 from app.validation.comparison import compare_runs
 from app.validation.diagnosis import diagnose
 from app.validation.notices import corrected_labels
@@ -22,19 +28,31 @@ from blindpair.schemas.reports import Briefing, CodeAsShown, QuestionReport, Rep
 from blindpair.stats.headline import Headline
 
 
-def gather(view: SampleView, run: str | None) -> tuple[Report, list[Evidence]]:
-    """The report, and the evidence behind each of its questions."""
+class Gathered(NamedTuple):
+    report: Report
+    """With no questions yet."""
+    own: Evidence
+    """On the question that the sample was drawn for."""
+    questions: Iterator[tuple[QuestionReport, Evidence]]
+    """Each is worked out as it is taken, so that a reader need hold the figures of only one."""
+
+    def whole(self) -> Report:
+        return self.report.model_copy(update={"questions": [question for question, _ in self.questions]})
+
+
+def gather(view: SampleView, run: str | None) -> Gathered:
     view = under_pseudonyms(view)
-    found, unscored = _score_questions(view, run)
-    questions = [_question_report(each) for each in track(found, "Reporting on questions", len(found))]
-    own = questions[found.index(own_question(found))]
+    scorings, unscored = _score_questions(view, run)
+    # The run may not fit the sample's own question, and then the first stands in for it.
+    own = Evidence(view, first_true(scorings, scorings[0], lambda s: s.question.id == view.sample.question))
+    found = (own if each is own.scoring else Evidence(view, each) for each in scorings)
     run_id, responses = run or view.sample.run, view.record.responses
     scored_run = runs.get_run(view.tx, view.project, run_id) if run_id else None
     report = Report(
         blindpair_version=__version__,
         project=view.project.id,
         project_name=view.project.name,
-        methods=own.methods,
+        methods=methods(own),
         sample=progress.describe(view.record),
         last_answer_at=view.tx.scalar(select(Answer.at).filter_by(pk=int(responses.pk[-1])))
         if responses
@@ -43,19 +61,20 @@ def gather(view: SampleView, run: str | None) -> tuple[Report, list[Evidence]]:
         runs_tried=own.agreement.runs_tried,
         blindness=own.agreement.blindness,
         briefing=_briefing(view),
-        questions=questions,
+        questions=[],
         unscored=unscored,
         findings=kept_findings(view.tx, view.project, view.sample),
     )
-    return report, found
+    tracked = track(found, "Reporting on questions", len(scorings))
+    return Gathered(report, own, ((_question_report(each), each) for each in tracked))
 
 
-def _score_questions(view: SampleView, run: str | None) -> tuple[list[Evidence], list[Unscored]]:
+def _score_questions(view: SampleView, run: str | None) -> tuple[list[Scoring], list[Unscored]]:
     """A run of another codeframe version may fit only some questions. It is refused if it fits none."""
     found, refusals = [], {}
     for question in view.record.questions:
         try:
-            found.append(Evidence(view, view.scoring(question, run)))
+            found.append(view.scoring(question, run))
         except (Conflict, Invalid) as refusal:
             refusals[question] = refusal
     if not found:

@@ -68,7 +68,7 @@ def get_agreement(sample: PathId, asked: Annotated[AgreementQuery, Query()], cal
     return _figures(
         call,
         sample,
-        lambda view: service.sample_agreement(view, view.scoring(asked.question, asked.run), asked),
+        lambda view: service.Assessment(view, view.scoring(asked.question, asked.run), asked).whole(),
     )
 
 

@@ -52,7 +52,7 @@ def large_codeframes(server, _sizes):
                 project, "answers", survey.as_csv([["id", "coder", "label"], *rows]), sample="s", run="run-1"
             )
         )
-        for route in ("agreement", "diagnosis"):
+        for route in ("agreement", "diagnosis", "charts/headline", "charts/codes"):
             yield Measurement(f"… {route}", seconds(partial(survey.download, project, f"/samples/s/{route}")))
 
 
@@ -77,6 +77,7 @@ def largest_annex(server, _sizes):
     project.draw_from(labels, question="q0", double_coded=0)
     coder = project.coder()
     yield Measurement("30 questions of 2,000 codes: the first item served", seconds(coder.next))
+    yield Measurement("… their codes fetched", seconds(partial(coder.http.get, "/api/coding/codeframes/1")))
     yield Measurement("… a coder's cycle", seconds(partial(coder.code, labels)) / len(labels))
     for kind in ("markdown", "json", "html"):
         server.kill()

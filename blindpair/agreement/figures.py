@@ -1,6 +1,8 @@
 """All the figures of one question of a sample."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -53,15 +55,63 @@ class _Listed(NamedTuple):
     among_coders: list[tuple[int, int]]
 
 
-def sample_figures(coded: Headline, options: Options, *, run: str | None) -> SampleFigures:
-    """`run` is the name that the machine has among the pairs."""
-    study, sample = coded.study, coded.sample
-    if options.interval == "percentile" and len(study.stratum) > MAX_PERCENTILE_ITEMS:
-        figures = sample_figures(coded, Options(confidence=options.confidence), run=run)
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The figures of the codes, or of their nets. Each part is worked out when it is first wanted."""
+
+    sample: CodedSample
+    estimator: Estimator
+    has_machine: bool
+
+    @classmethod
+    def of(cls, coded: Headline, options: Options) -> "Level":
+        estimator = estimator_for(_affordable(coded, options), coded.sample.bootstrap)
+        return cls(coded.sample, estimator, coded.study.machine is not None)
+
+    @property
+    def lacking(self) -> str:
+        return NO_LABELLED_ANSWERS if self.has_machine else NO_RUN
+
+    @cached_property
+    def machine_human(self) -> Agreement:
+        return Agreement(**coefficients(Agreement, self.estimator, self.sample.machine_human, self.lacking))
+
+    @cached_property
+    def human_human(self) -> Agreement:
+        figures = coefficients(Agreement, self.estimator, self.sample.human_human, NO_BENCHMARK)
+        # Among coders neither side comes first, so a bias would have no direction.
+        return Agreement(**figures | {"bias": None})
+
+    @cached_property
+    def codes(self) -> list[SampleCode]:
+        codes = zip(
+            self.sample.codebook.codes,
+            code_figures(self.estimator, self.sample.machine_human, self.lacking),
+            self.estimator.prevalence(self.sample.prevalence, lacking=NO_ANSWERS),
+            strict=True,
+        )
+        return [SampleCode(code=code, prevalence=share, **row) for code, row, share in codes]
+
+    @property
+    def confusion_reason(self) -> str | None:
+        return NO_CONFUSION.get(self.sample.codebook.scale)
+
+    @cached_property
+    def confusion(self) -> Confusion | None:
+        return None if self.confusion_reason else _confusion(self.sample.machine_human)
+
+
+def sample_figures(
+    coded: Headline, options: Options, *, run: str | None, level: Level | None = None
+) -> SampleFigures:
+    """`run` is the name that the machine has among the pairs. A caller who has their `level` passes it."""
+    study, sample, level = coded.study, coded.sample, level or Level.of(coded, options)
+    if (affordable := _affordable(coded, options)) is not options:
+        figures = sample_figures(coded, affordable, run=run, level=level)
         figures.notices.insert(0, Notice(kind="interval", text=TOO_LARGE_FOR_PERCENTILE))
         return figures
     machine = None if study.machine is None else run or "machine"
-    estimator, headline = estimator_for(options, sample.bootstrap), headline_coefficient(study.scale)
+    estimator, headline = level.estimator, headline_coefficient(study.scale)
     most = most_pairs(len(study.stratum), study.scale, options)
     answers = np.bincount(sample.humans.rater)
     busiest = set(np.argsort(-answers, kind="stable")[: most if machine else 0].tolist())
@@ -71,13 +121,13 @@ def sample_figures(coded: Headline, options: Options, *, run: str | None) -> Sam
     invalid = np.count_nonzero(sample.machine == sample.codebook.invalid)
     says = zip(sample.coders, answers, sample.says.round(DECIMALS), strict=True)
     figures = SampleFigures(
-        **dict(_level(sample, estimator, machine, pairs)),
+        **dict(_whole(level, machine, pairs)),
         method=method(options, sample.strata, equal_say=study.equal_say),
         confidence=options.confidence,
         notices=[],
         coefficient=headline,
         valid_labels=estimator.figure(sample.machine_human.valid, headline) if invalid else None,
-        nets=_level(sample.netted(study.nets), estimator, machine, pairs) if study.nets else None,
+        nets=_whole(replace(level, sample=sample.netted(study.nets)), machine, pairs) if study.nets else None,
         coders=[CoderSay(coder=coder, answers=count, say=say) for coder, count, say in says],
         invalid_labels=invalid,
         unlabelled_items=np.count_nonzero(sample.machine == MISSING) if machine else 0,
@@ -106,31 +156,26 @@ def sample_figures(coded: Headline, options: Options, *, run: str | None) -> Sam
     return figures
 
 
-def _level(sample: CodedSample, estimator: Estimator, machine: str | None, pairs: _Listed) -> SampleLevel:
-    lacking = NO_LABELLED_ANSWERS if machine else NO_RUN
-    no_confusion = NO_CONFUSION.get(sample.codebook.scale)
-    machine_human, human_human = sample.machine_human, sample.human_human
-    codes = zip(
-        sample.codebook.codes,
-        code_figures(estimator, machine_human, lacking),
-        estimator.prevalence(sample.prevalence, lacking=NO_ANSWERS),
-        strict=True,
-    )
+def _affordable(coded: Headline, options: Options) -> Options:
+    if options.interval == "percentile" and len(coded.study.stratum) > MAX_PERCENTILE_ITEMS:
+        return Options(confidence=options.confidence)
+    return options
+
+
+def _whole(level: Level, machine: str | None, pairs: _Listed) -> SampleLevel:
+    sample, estimator = level.sample, level.estimator
     return SampleLevel(
-        machine_human=Agreement(**coefficients(Agreement, estimator, machine_human, lacking)),
-        # Among coders neither side comes first, so a bias would have no direction.
-        human_human=Agreement(
-            **coefficients(Agreement, estimator, human_human, NO_BENCHMARK) | {"bias": None}
-        ),
-        gap=gap(estimator, sample, machine_human, lacking),
+        machine_human=level.machine_human,
+        human_human=level.human_human,
+        gap=gap(estimator, sample, sample.machine_human, level.lacking),
         all_raters=AllRaters(**coefficients(AllRaters, estimator, sample.all_raters)),
         pairs=[
             Pair(raters=raters, **coefficients(Pair, estimator, comparison))
             for raters, comparison in _pairs(sample, machine, pairs)
         ],
-        codes=[SampleCode(code=code, prevalence=share, **row) for code, row, share in codes],
-        confusion=None if no_confusion else _confusion(machine_human),
-        confusion_reason=no_confusion,
+        codes=level.codes,
+        confusion=level.confusion,
+        confusion_reason=level.confusion_reason,
     )
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import event
 
 from app.main import create_app
 from app.settings import Settings
+from tests.reports.studies import CHARTS, chart, mostly, truth
 from tests.support.databases import scratch_database
 from tests.support.project import Project, ok
 from tests.support.server import ADMIN_TOKEN, Server
@@ -62,3 +63,12 @@ def test_no_path_makes_more_queries_for_a_larger_project(watched):
     assert {small.pop("cycle"), large.pop("cycle")} == {9}
     assert large == small
     assert large["poll"] == 2
+
+
+def test_no_chart_works_out_the_whole_agreement(watched, monkeypatch):
+    project, labels = Project(watched[0]), truth(30)
+    project.draw_from(mostly(labels, 4), size=30, double_coded=0)
+    project.coder().code(labels)
+    monkeypatch.delattr("app.validation.service.Assessment.whole")
+    for name in CHARTS:
+        assert chart(project, name).get("class") == "chart"

@@ -15,6 +15,8 @@ from app.reports.annex.blocks import (
     Table,
     Verbatim,
 )
+from app.reports.annex.outline import annex
+from app.reports.service import Gathered
 from app.validation.wording import one_line, printable
 
 # An underscore inside a word is no markup, and ids are full of them.
@@ -22,12 +24,15 @@ _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 
-def to_markdown(blocks: Iterable[Block]) -> bytes:
-    return b"\n".join(f"{paragraph}\n".encode() for paragraph in _paragraphs(blocks))
+def to_markdown(gathered: Gathered) -> bytes:
+    return annex(gathered, _render).removesuffix(b"\n")
 
 
-def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
-    tables = count(1)
+def _render(blocks: Iterable[Block], first_table: int) -> Iterator[str]:
+    return (f"{paragraph}\n\n" for paragraph in _paragraphs(blocks, count(first_table)))
+
+
+def _paragraphs(blocks: Iterable[Block], tables: Iterator[int]) -> Iterator[str]:
     for block in blocks:
         match block:
             case Heading(level, text):

@@ -1,38 +1,76 @@
 """The order of the annex, with its opening summary."""
 
-from collections.abc import Sequence
+import io
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
 from app.reports.annex.agreement import agreement_section, coders_section, outcome
 from app.reports.annex.blocks import Blocks, Cell, Heading, Measured, Paragraph, Status, Table, measured
 from app.reports.annex.codes import codeframe_section, errors_section, pilot_section
 from app.reports.annex.findings import findings_section, shares_section
 from app.reports.annex.record import record_section, weights_section
-from app.reports.evidence import Evidence, own_question
+from app.reports.evidence import Evidence
+from app.reports.service import Gathered
 from app.validation.wording import UNDEFINED, moment, number, one_line, quote, share
+from blindpair import limits
 from blindpair.schemas.estimates import Estimate
-from blindpair.schemas.notices import by_gravity
+from blindpair.schemas.notices import Notice, by_gravity
 from blindpair.schemas.reports import QuestionReport, Report
 from blindpair.wording import counted
+
+Render = Callable[[Blocks, int], Iterable[str]]
+"""Writes blocks, whose first table has this number."""
+
+
+class _Glance(NamedTuple):
+    """What the opening says of a question."""
+
+    row: dict[str, Cell]
+    has_run: bool
+    symbol: str
+    name: str
+    notices: list[Notice]
 
 
 def title(report: Report) -> str:
     return f"Validation annex: {one_line(report.project_name, 200)}"
 
 
-def outline(report: Report, found: Sequence[Evidence]) -> Blocks:
+def annex(gathered: Gathered, render: Render, before: str = "", after: str = "") -> bytes:
+    """Its opening is made last, so that each question's figures can be let go once they are written."""
+    report, glances = gathered.report, []
+
+    def rest() -> Blocks:
+        for question, each in gathered.questions:
+            notices = question.agreement.notices
+            glances.append(_Glance(_summary_row(each), bool(each.run), each.symbol, each.name, notices))
+            yield from _question(question, each)
+        yield from findings_section(report)
+        yield from record_section(report, gathered.own)
+
+    # Encoded piece by piece, since one Greek letter makes the whole as text twice as large.
+    with SpooledTemporaryFile(limits.MEGABYTE) as written, io.BytesIO() as whole:
+        for piece in chain(render(rest(), 2), [after]):
+            written.write(piece.encode())
+        whole.writelines(piece.encode() for piece in chain([before], render(_opening(report, glances), 1)))
+        written.seek(0)
+        shutil.copyfileobj(written, whole)
+        return whole.getvalue()
+
+
+def _opening(report: Report, found: Sequence[_Glance]) -> Blocks:
     yield Heading(1, title(report))
     yield Paragraph(_standing(report), "standing")
     yield _summary(found)
-    notices = by_gravity(each for question in report.questions for each in question.agreement.notices)
+    notices = by_gravity(each for question in found for each in question.notices)
     if titles := dict.fromkeys(each.title for each in notices if each.effect != "informs"):
         limits = "; ".join(title[0].lower() + title[1:] for title in titles)
         yield Paragraph(f"Limits, explained under Methods: {limits}.", "limits")
     for unscored in report.unscored:
         yield Paragraph(f"The question {quote(unscored.question)} is not reported. {unscored.reason}")
-    for question, evidence in zip(report.questions, found, strict=True):
-        yield from _question(question, evidence)
-    yield from findings_section(report)
-    yield from record_section(report, own_question(found))
 
 
 def _standing(report: Report) -> str:
@@ -48,9 +86,9 @@ def _standing(report: Report) -> str:
     return " · ".join([*parts, f"Blindpair {report.blindpair_version}"])
 
 
-def _summary(found: Sequence[Evidence]) -> Table:
-    rows = [_summary_row(evidence) for evidence in found]
-    has_run = any(evidence.run for evidence in found)
+def _summary(found: Sequence[_Glance]) -> Table:
+    rows = [each.row for each in found]
+    has_run = any(each.has_run for each in found)
     header = [name for name in rows[0] if has_run or name != "Machine–human"]
     meanings = dict.fromkeys(
         f"{each.symbol} stands for {each.name}" for each in found if each.symbol != each.name

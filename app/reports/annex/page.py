@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import io
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -10,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.reports.annex.blocks import Block, Cell, Figure, Measured, Status, Table
+from app.reports.annex.outline import annex, title
 from app.reports.charts import CHARTS, NothingToDraw
+from app.reports.service import Gathered
 from app.validation.wording import printable
 
 if TYPE_CHECKING:
@@ -22,11 +23,13 @@ _WIDTHS = {"wide": 640, "narrow": 330}
 """A chart is drawn for paper and again for a phone, where shrinking it would leave its text too small."""
 
 
-def to_html(title: str, blocks: Iterable[Block]) -> bytes:
-    """Encoded piece by piece, since one Greek letter makes the whole as text twice as large."""
-    page = io.BytesIO()
-    _template().stream(title=title, blocks=blocks, styles=_styles(), policy=policy()).dump(page, "utf-8")
-    return page.getvalue()
+def to_html(gathered: Gathered) -> bytes:
+    head = _template("head.html").render(title=title(gathered.report), styles=_styles(), policy=policy())
+    return annex(gathered, _render, head, "</main>\n</body>\n</html>\n")
+
+
+def _render(blocks: Iterable[Block], first_table: int) -> Iterable[str]:
+    return _template("blocks.html").generate(blocks=blocks, first_table=first_table)
 
 
 @cache
@@ -45,7 +48,7 @@ def _styles() -> str:
 
 
 @cache
-def _template() -> "Template":
+def _template(name: str) -> "Template":
     # Imported here to keep it off the start-up path.
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -60,7 +63,7 @@ def _template() -> "Template":
     environment.filters.update(
         printable=printable, drawings=_drawings, kind=_kind, header=_header, body=_body
     )
-    return environment.get_template("annex.html")
+    return environment.get_template(name)
 
 
 def _kind(part: object) -> str:

@@ -55,10 +55,10 @@ def confusion(evidence: Evidence, width: int) -> Canvas:
     """For a number question, the scatter plot takes its place."""
     if not evidence.kind.has_codes:
         return scatter(evidence, width)
-    agreement = evidence.agreement
-    matrix, compared = agreement.confusion, agreement.machine_human.raw_agreement
+    level = evidence.parts.level
+    matrix, compared = level.confusion, level.machine_human.raw_agreement
     if matrix is None or not compared.n:
-        raise NothingToDraw(agreement.confusion_reason or compared.reason)
+        raise NothingToDraw(level.confusion_reason or compared.reason)
     room = int(width * 0.7 // _NARROWEST_CELL) - matrix.invalid_column
     rows, selection = _rows(evidence, matrix, min(room, _MOST_CODES + 1))
     invalid = [_Group("Invalid", "Inv.", "", [len(matrix.codes) - 1])] if matrix.invalid_column else []

@@ -23,11 +23,7 @@ def headline(evidence: Evidence, width: int) -> Canvas:
     if evidence.headline.value is None:
         raise NothingToDraw(evidence.headline.reason)
     figures: list[tuple[str, Shape, Estimate]] = [
-        (
-            "Machine–human",
-            "dot",
-            evidence.agreement.machine_human.estimates()[evidence.agreement.coefficient],
-        ),
+        ("Machine–human", "dot", evidence.coefficient_in(evidence.parts.machine_human)),
         ("Human–human", "diamond", evidence.benchmark),
     ]
     rows = [
@@ -58,14 +54,12 @@ def _bar(evidence: Evidence) -> tuple[str, float | None]:
 
 
 def codes(evidence: Evidence, width: int) -> Canvas:
-    compared = evidence.agreement.machine_human.raw_agreement
+    compared = evidence.parts.level.machine_human.raw_agreement
     if not evidence.kind.has_codes:
         raise NothingToDraw(_A_NUMBER)
     if not compared.n:
         raise NothingToDraw(compared.reason)
-    used = [
-        each for each in evidence.agreement.codes if (each.recall.value, each.precision.value) != (None, None)
-    ]
+    used = [each for each in evidence.codes if (each.recall.value, each.precision.value) != (None, None)]
     if not used:
         raise NothingToDraw(_NO_CODES)
     shown = _foremost(evidence, used)
@@ -93,12 +87,12 @@ def codes(evidence: Evidence, width: int) -> Canvas:
 
 
 def shares(evidence: Evidence, width: int) -> Canvas:
-    if not evidence.agreement.n.coded:
+    if not evidence.scoring.study.coded:
         raise NothingToDraw(NO_ANSWERS)
     if not evidence.kind.has_codes:
         raise NothingToDraw(_A_NUMBER)
     found = {each.code: each for each in evidence.shares.codes}
-    used = [each for each in evidence.agreement.codes if each.prevalence.value or found[each.code].machine]
+    used = [each for each in evidence.codes if each.prevalence.value or found[each.code].machine]
     if not used:
         raise NothingToDraw(_NO_CODES)
     shown = _foremost(evidence, used)

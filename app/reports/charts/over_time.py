@@ -28,7 +28,7 @@ class _Step(NamedTuple):
 def history(evidence: Evidence, width: int) -> Canvas:
     steps = _steps(evidence)
     sample, name = evidence.sample, sentence(evidence.name)
-    looks = [look["items"] for look in sample.looks] if evidence.agreement.verdict.applies else []
+    looks = [look["items"] for look in sample.looks] if evidence.parts.verdict.applies else []
     planned = f"Planned looks: {listed(f'{items:,}' for items in looks)} items." if looks else ""
     said = " ".join(map(str, dict.fromkeys([steps[0], steps[len(steps) // 2], steps[-1]])))
     canvas = Canvas(width, f"{name} as answers accumulate, with its 95% interval. {said} {planned}")

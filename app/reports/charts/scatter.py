@@ -12,7 +12,7 @@ _SMALLEST, _LARGEST = 2.5, 9
 
 
 def scatter(evidence: Evidence, width: int) -> Canvas:
-    bias = evidence.agreement.machine_human.bias
+    bias = evidence.parts.level.machine_human.bias
     if bias is None:
         raise NothingToDraw("A scatter plot is for a number question. Read the confusion matrix.")
     if bias.value is None:
