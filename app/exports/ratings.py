@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, count, pairwise, repeat
+from itertools import chain, count, islice, pairwise, repeat
 from math import isnan
 from operator import itemgetter
 from typing import Any
@@ -42,6 +42,8 @@ _DESIGN = [
     Field("scale"),
     Field("scale_order"),
 ]
+_REPEATED_CHARACTERS = 200
+"""An order of codes up to this long is in every row, so that it outlasts any filter."""
 _DETAIL = [
     Field("status"),
     *(Field(name, numeric=True) for name in ("answer_weight", "confidence", "seconds", "flagged")),
@@ -75,7 +77,7 @@ def export_ratings(tx: Session, project: Project, sample: Sample, wanted: Rating
     questions = (
         _Ratings(tx, project, each, responses, machine, coders, value("").numeric) for each in scorings
     )
-    chunks = chain.from_iterable(each.long() if wanted.shape == "long" else each.wide() for each in questions)
+    chunks = chain.from_iterable(each.chunks(wanted.shape == "long") for each in questions)
     shown = audit.showing(project, sample, runs=[run.pk] if run else [], questions=asked)
     return Export(f"{project.id}-{sample.id}-ratings-{wanted.shape}", fields, chunks, shown)
 
@@ -106,7 +108,15 @@ class _Ratings:
     """In order."""
     numeric: bool
 
-    def long(self) -> Iterator[Chunk]:
+    def chunks(self, long: bool) -> Iterator[Chunk]:
+        """The first row has the order of an ordinal question's codes, however long that is."""
+        chunks = self._long() if long else self._wide()
+        for items, ratings, (design, *designs), *details in islice(chunks, 1):
+            place = _DESIGN.index(Field("scale_order"))
+            yield [items, ratings, [(*design[:place], self._order, *design[place + 1 :]), *designs], *details]
+        yield from chunks
+
+    def _long(self) -> Iterator[Chunk]:
         """Each item's label, and then its answers."""
         question, labels = self.scoring.question.id, self.scoring.machine
         for (positions, ids, confidence, raw), given in self._chunks(self._note_bytes):
@@ -138,7 +148,7 @@ class _Ratings:
         details = zip(status, weights, repeat(None), seconds, flags, notes, repeat(None))
         return zip(given.position.tolist(), ratings, details, strict=True)
 
-    def wide(self) -> Iterator[Chunk]:
+    def _wide(self) -> Iterator[Chunk]:
         question, labels = self.scoring.question.id, self.scoring.machine
         for (positions, ids, *_), given in self._chunks(np.zeros(self.scoring.record.sample.size, np.intp)):
             cells = np.full((len(self.coders), len(ids)), None)
@@ -223,11 +233,16 @@ class _Ratings:
         return CodedSample.of(self.scoring.study).answer_weights()
 
     @cached_property
+    def _order(self) -> str | None:
+        question = self.scoring.question
+        return join_codes(list(question.order)) if kind_of(question).scale == "ordinal" else None
+
+    @cached_property
     def _designs(self) -> list[Part]:
         """For each position. A weight of 0 is left blank."""
         scoring, record, weights = self.scoring, self.scoring.record, self._weights
         scale, drawn = kind_of(scoring.question).scale, Counter(record.stratum)
-        order = join_codes(list(scoring.question.order)) if scale == "ordinal" else None
+        order = self._order if len(self._order or "") <= _REPEATED_CHARACTERS else None
 
         @cache
         def design(number: int, weight: float, double_coded: float) -> Part:

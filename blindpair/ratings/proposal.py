@@ -9,7 +9,7 @@ import numpy as np
 from blindpair.files import names, strays
 from blindpair.files.errors import Ambiguous, FileError, Options
 from blindpair.files.ratings import RatingColumns, Slot
-from blindpair.files.sheet import Sheet
+from blindpair.files.sheet import Places, Sheet
 from blindpair.files.strata import DesignColumns, design_columns, propose_design
 from blindpair.ratings import long, wide
 from blindpair.ratings.layout import Layout, from_counts, from_frequencies, from_rows, wide_slots
@@ -233,14 +233,17 @@ def _question(
     return None
 
 
-def stated_scale(sheet: Sheet, row: int) -> tuple[str, str]:
-    """The scale and the order of its codes, as Blindpair's own export states them in each row."""
-    scale, order = (sheet.table.usual(tiers) for tiers in (names.SCALE, names.SCALE_ORDER))
-    return sheet[scale[0]][row] if scale else "", sheet[order[0]][row] if order else ""
+def stated_scale(sheet: Sheet, rows: Places) -> tuple[str, str]:
+    """The scale and the order of its codes, as Blindpair's own export states them in any of these rows."""
+    scale, order = (
+        max(sheet[found[0]].take(rows).texts, key=len) if (found := sheet.table.usual(tiers)) else ""
+        for tiers in (names.SCALE, names.SCALE_ORDER)
+    )
+    return scale, order
 
 
 def _scale(sheet: Sheet, options: RatingsOptions) -> str:
-    return options.scale or stated_scale(sheet, 0)[0]
+    return options.scale or stated_scale(sheet, np.zeros(1, np.intp))[0]
 
 
 def _naming_column(sheet: Sheet, options: RatingsOptions) -> int | None:

@@ -39,7 +39,7 @@ def read_ratings(sheet: Sheet, options: RatingsOptions, intervals: Options) -> d
     rated = {}
     for question, said in found.items():
         try:
-            rated[question] = _rated(layout, _of_raters(layout, said, options.raters), options, intervals)
+            rated[question] = _rated(layout, said, options, intervals)
         except Invalid as error:
             if len(found) == 1:
                 raise
@@ -60,12 +60,13 @@ def _of_raters(layout: Layout, said: Said, raters: Sequence[str]) -> Said:
 
 
 def _rated(layout: Layout, said: Said, options: RatingsOptions, intervals: Options) -> Rated:
+    stated, said = stated_scale(layout.sheet, said.row), _of_raters(layout, said, options.raters)
     sheet, raters = layout.sheet, said.rater.texts
     if len(raters) < 2:
         raise FileError(f"Agreement needs two raters or more, and there is only {quoted(raters)}.")
     if options.scale == "multiple" and layout.columns.rater is not None:
         said = _gathered(said, options.missing)
-    coding = _coding(layout, said, options)
+    coding = _coding(layout, said, options, *stated)
     try:
         values = coding.values
     except BadCell as bad:
@@ -135,11 +136,10 @@ def _clusters(sheet: Sheet, index: int | None, rows: Places) -> Places | None:
     return numbered(np.where(named, sheet[index].at[rows], -1 - np.arange(len(rows))))[1]
 
 
-def _coding(layout: Layout, said: Said, options: RatingsOptions) -> Coding:
+def _coding(layout: Layout, said: Said, options: RatingsOptions, named: str, order: str) -> Coding:
     """With the scale and codes as the user gave them, or else as the file states them."""
     columns = [layout.sheet.table.columns[index] for index in layout.columns.answer_indexes]
     numbers = {label: value for column in columns for label, value in column.values.items()}
-    named, order = stated_scale(layout.sheet, said.row[0])
     scale = next((each for each in get_args(Scale) if each == named), None)
     codes = split_codes(order, "|") if options.scale in (None, scale) else []
     # An SPSS export's cells show the codes' labels, which it lists in the same order.

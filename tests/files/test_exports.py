@@ -104,6 +104,23 @@ def test_agree_takes_the_scale_and_the_invalid_labels_from_an_export(server, kin
         check_agree_reproduces(project, format, shape)
 
 
+@pytest.mark.parametrize("shape", ["long", "wide"])
+def test_a_long_ordinal_scale_is_stated_once_and_is_found_in_any_row(server, tmp_path, shape):
+    codes = [f"step {n}" for n in range(60, 0, -1)]
+    project = Project(server, question(codes=codes, kind="ordinal"), question("tone", "zxy", "ordinal"))
+    labels = {str(n): {"reason": codes[n * 5], "tone": "x"} for n in range(10)}
+    project.draw_from(labels, question="reason", size=10, double_coded=10)
+    project.coder("a").code(labels)
+    project.coder("b").code(lambda n: {"reason": codes[int(n) * 6], "tone": "y"})
+    rows = pd.read_csv(io.BytesIO(download(project, RATINGS, shape=shape)), dtype=str)
+    assert rows[rows.question == "reason"].scale_order.dropna().tolist() == ["|".join(codes)]
+    assert set(rows[rows.question == "tone"].scale_order) == {"z|x|y"}
+    rows[::-1].to_csv(tmp_path / "turned.csv", index=False)
+    found = agree(tmp_path / "turned.csv", question="reason", raters=["a", "b"])
+    expected = project.agreement()["human_human"]["krippendorff_alpha"]["value"]
+    assert found.all_raters.krippendorff_alpha.value == pytest.approx(expected)
+
+
 def test_exported_ratings_import_as_a_sample_with_the_same_strata(study):
     ok(upload(study, "answers", download(study, RATINGS, shape="wide"), sample="wide", run="run-1"))
     rows = pd.read_csv(io.BytesIO(download(study, RATINGS)), dtype={"item": str})
