@@ -24,6 +24,8 @@ SMALL_SET = 8
 """A set of up to this many codes has few enough subsets to tally."""
 FEW_SETS = 150
 """Up to this many are quicker to compare pair by pair."""
+TILE = 256
+"""Sets compared with as many at a time, so that their distances stay in the processor's cache."""
 
 
 class Distance(ABC):
@@ -152,30 +154,58 @@ class Masi(Distance):
         return 1 - _similarity(one, other, shared)
 
     def from_margin(self, margin: Floats) -> Floats:
-        """Only for the sets in the margin, which is all that alpha needs, and with no pass over pairs.
+        """Only for the sets in the margin, which is all that alpha needs."""
+        mean, used = np.zeros_like(margin), np.flatnonzero(np.atleast_2d(margin).any(axis=0))
+        if len(used) <= FEW_SETS:
+            mean[..., used] = self._from_each(margin, used)
+            return mean
+        sets = used[used < self.valid]
+        is_small = self.sizes[sets] <= SMALL_SET
+        is_small &= margin.ndim == 1 and np.count_nonzero(is_small) > FEW_SETS
+        small, large = sets[is_small], sets[~is_small]
+        if len(large) * len(used) > limits.SET_PAIRS:
+            raise TooLarge(
+                f"Alpha must compare {len(large):,} different answers of more than {SMALL_SET} codes with "
+                f"all others, which is over the limit of {limits.SET_PAIRS:,} pairs. Use a smaller sample."
+            )
+        mean[..., used] = margin.sum(axis=-1, keepdims=True)
+        mean[..., self.valid :] -= margin[..., self.valid :]
+        if len(small):
+            mean -= self._similar_by_subsets(margin, small)
+        if len(large):
+            mean -= self._similar_by_pairs(margin, large, small)
+        return mean
+
+    def _similar_by_subsets(self, margin: Floats, small: Ints) -> Floats:
+        """Each small set's weighted similarity to the small sets, with no pass over pairs.
 
         Similarity depends only on the two sizes and the number k of shared codes. By Newton's formula it is
         a sum over j of a coefficient times C(k, j), and C(k, j) counts the subsets of j codes that both
         sets hold. So it is enough to tally small sets by subset and by size.
         """
-        mean, used = np.zeros_like(margin), np.atleast_2d(margin).any(axis=0)
-        small = used & np.append(self.sizes <= SMALL_SET, [False] * MARKS)
-        small &= margin.ndim == 1 and np.count_nonzero(small) > FEW_SETS
-        rest = np.flatnonzero(used & ~small)
-        if len(rest) * np.count_nonzero(used) > limits.SET_PAIRS:
-            raise TooLarge(
-                f"Alpha must compare {len(rest):,} different answers of more than {SMALL_SET} codes with all "
-                f"others, which is over the limit of {limits.SET_PAIRS:,} pairs. Use a smaller sample."
-            )
-        mean[..., rest] = self._from_each(margin, rest)
-        if small.any():
-            mean[small] = self._from_each(margin * ~small, np.flatnonzero(small)) + margin @ small
-            for length, (owner, subset) in enumerate(self._subsets(np.flatnonzero(small))):
-                sizes, kinds = self.sizes[owner], SMALL_SET + 1
-                tally = sum_by(subset * kinds + sizes, margin[owner], (subset.max() + 1) * kinds)
-                similar = (tally.reshape(-1, kinds) @ _newton(length))[subset, sizes]
-                mean -= sum_by(owner, similar, len(mean))
-        return mean
+        similar = np.zeros_like(margin)
+        for length, (owner, subset) in enumerate(self._subsets(small)):
+            sizes, kinds = self.sizes[owner], SMALL_SET + 1
+            tally = sum_by(subset * kinds + sizes, margin[owner], (subset.max() + 1) * kinds)
+            similar += sum_by(owner, (tally.reshape(-1, kinds) @ _newton(length))[subset, sizes], len(margin))
+        return similar
+
+    def _similar_by_pairs(self, margin: Floats, large: Ints, small: Ints) -> Floats:
+        """Each set's weighted similarity over the pairs that have a large one. A pair serves both sets."""
+        from scipy.sparse import csr_array
+
+        holds = np.ones(len(self.code), np.int16), self.code, np.append(0, self.ends)
+        held, sizes = csr_array(holds, (self.valid, self.codes)), self.sizes.astype(np.int16)
+        of_large, of_small = ([(tile, held[tile]) for tile in _tiles(each)] for each in (large, small))
+        similar = np.zeros_like(margin)
+        for place, (ones, their_codes) in enumerate(of_large):
+            by_code = their_codes.T.toarray(order="C")
+            for others, other_codes in [*of_large[place:], *of_small]:
+                between = _similarity(sizes[others, None], sizes[ones], other_codes @ by_code)
+                similar[..., ones] += margin[..., others] @ between
+                if others is not ones:
+                    similar[..., others] += margin[..., ones] @ between.T
+        return similar
 
     def _subsets(self, owner: Ints) -> Iterator[tuple[Ints, Ints]]:
         """For each length from 0, every subset of these sets: the set's number, and one for the subset."""
@@ -186,6 +216,10 @@ class Masi(Distance):
             shorter, member = ranges(after, self.ends[owner] - after)
             keys = subset[shorter] * self.codes + self.code[member]
             owner, subset, after = owner[shorter], np.unique(keys, return_inverse=True)[1], member + 1
+
+
+def _tiles(sets: Ints) -> list[Ints]:
+    return [sets[start : start + TILE] for start in range(0, len(sets), TILE)]
 
 
 def _similarity(one: Any, other: Any, shared: Any) -> Floats:

@@ -27,6 +27,19 @@ def test_tallying_subsets_gives_the_mean_distance_over_all_pairs_of_sets():
     assert codebook.distance.from_margin(margin) == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.parametrize("margins", [(), (3,)])
+def test_comparing_large_sets_in_tiles_gives_the_mean_distance_over_all_pairs(margins):
+    rng = np.random.default_rng(0)
+    codes = [str(code) for code in range(300)]
+    sizes = rng.choice([0, 3, 6, 12, 30, 290], 1200)
+    codebook = Codebook("multiple", codes, [frozenset(rng.choice(codes, n, False).tolist()) for n in sizes])
+    margin, values = rng.dirichlet(np.ones(codebook.size), margins), np.arange(codebook.size)
+    used = values % 7 > 0
+    margin[..., ~used] = 0
+    expected = margin @ codebook.distance.between(values[:, None], values)
+    assert codebook.distance.from_margin(margin)[..., used] == pytest.approx(expected[..., used], abs=1e-12)
+
+
 def test_only_sets_too_large_to_tally_count_towards_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "SET_PAIRS", 200 * 200)
     codes = list("abcdefghijkl")
