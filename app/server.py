@@ -28,7 +28,7 @@ _KEPT = ("/api/coding/", "/api/health", "/api/work")
 def divided_app() -> ASGIApp:
     """Coders have an interpreter and database connections of their own, so no lead's work can stall them."""
     relay, routers = Relay(_whole_app, idle_seconds=600), [*coding.routers, *health.routers, *work.routers]
-    own = build_app(Settings(), routers, connections=6, by_key=True, beside=relay.running)
+    own = build_app(Settings(), routers, connections=6, for_coders=True, beside=relay.running)
     serve_pages(own)
     _collect_less()
     # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.

@@ -23,11 +23,11 @@ def build_app(
     routers: Iterable[APIRouter],
     *,
     connections: int,
-    by_key: bool = False,
+    for_coders: bool = False,
     beside: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
 ) -> FastAPI:
-    """`connections` and `by_key` are as for `open_database`. `beside` lasts as long as it runs."""
-    db = open_database(settings.database_url, connections, by_key=by_key)
+    """`connections` and `for_coders` are as for `open_database`. `beside` lasts as long as it runs."""
+    db = open_database(settings.database_url, connections, for_coders=for_coders)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:

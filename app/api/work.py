@@ -2,6 +2,8 @@
 
 import time
 from asyncio import Semaphore
+from collections.abc import Hashable
+from contextlib import nullcontext
 from weakref import WeakValueDictionary
 
 from starlette.datastructures import Headers
@@ -14,16 +16,18 @@ from blindpair.schemas.server import Job, Work
 readers = for_leads_and_submitters("/api", "health")
 routers = [readers]
 
-_AT_ONCE = 4
-"""Of one token's requests in one project. More would end no sooner, and would crowd out everyone else's."""
-_turns: WeakValueDictionary[tuple[str, ...], Semaphore] = WeakValueDictionary()
+_IN_A_PROJECT, _IN_ALL_PROJECTS = 4, 8
+"""How many of one token's requests run at once. More would end no sooner, and would crowd out others'."""
+_turns: WeakValueDictionary[Hashable, Semaphore] = WeakValueDictionary()
 
 
 async def serve_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
     token, path = token_in(Headers(scope=scope)), scope["path"]
-    project = path.split("/")[3:4] if path.startswith("/api/projects/") else []
+    project = path.split("/")[3] if path.startswith("/api/projects/") else None
+    here = _turns.setdefault((token, project), Semaphore(_IN_A_PROJECT))
+    in_all = _turns.setdefault(token, Semaphore(_IN_ALL_PROJECTS)) if project else nullcontext()
     with progress.under_way(progress.Job(token, scope["method"], path)):
-        async with _turns.setdefault((token, *project), Semaphore(_AT_ONCE)):
+        async with here, in_all:
             await app(scope, receive, send)
 
 

@@ -62,10 +62,10 @@ class Workers:
 
     def __init__(self, load: Callable[[], Serve], idle_seconds: float) -> None:
         self._template, self._idle_seconds = _Template(load), idle_seconds
-        self._count = 0
+        self._count = self._waiting = 0
         self._idle: list[_Worker] = []
         self._freed = asyncio.Event()
-        self._adding: asyncio.Task[None] | None = None
+        self._adding: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
     async def lend(self, topic: Hashable) -> AsyncIterator[Channel]:
@@ -81,9 +81,8 @@ class Workers:
         self._free(worker)
 
     def add(self) -> None:
-        """Start one more, unless one is on its way."""
-        if self._count < _MOST_WORKERS and (not self._adding or self._adding.done()):
-            self._adding = asyncio.create_task(self._add(self._template.copy()))
+        self._adding.add(task := asyncio.create_task(self._add(self._template.copy())))
+        task.add_done_callback(self._adding.discard)
 
     async def run_apart(self, message: Any) -> None:
         """Send it to a worker that takes no requests, and wait until that one ends."""
@@ -110,10 +109,14 @@ class Workers:
             self._end(dead)
         while not self._idle:
             self._freed.clear()
+            self._waiting += 1
             try:
                 await asyncio.wait_for(self._freed.wait(), _PATIENCE_SECONDS)
             except TimeoutError:
-                self.add()
+                if len(self._adding) < min(self._waiting, _MOST_WORKERS - self._count):
+                    self.add()
+            finally:
+                self._waiting -= 1
         worker = max(reversed(self._idle), key=lambda each: topic in each.topics)
         self._idle.remove(worker)
         return worker

@@ -130,11 +130,11 @@ class Database(ABC):
 class Sqlite(Database):
     lookups_never_wait = has_one_writer = True
 
-    def __init__(self, url: URL, file: Path) -> None:
+    def __init__(self, url: URL, file: Path, for_coders: bool) -> None:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(mode=0o600)
         super().__init__(url, pool_size=8, max_overflow=-1, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
-        self.file = file
+        self.file, self._for_coders = file, for_coders
         self._log = Path(f"{file}-wal")
         self._copying, self._nearly_copied_until = threading.Lock(), 0.0
         event.listen(self.engine, "connect", self._configure)
@@ -181,9 +181,12 @@ class Sqlite(Database):
     def _turn_to_write(self, wait: bool = True) -> Iterator[None]:
         """SQLite's own waiting polls with growing sleeps, in which a busy process can starve the others.
 
-        Whoever is next holds the first lock while waiting for the second, so nobody gets two turns running.
+        Whoever is next holds one lock while waiting for the writer's, so nobody gets two turns running.
+        Leads first queue among themselves, so a coder waits for one of them, however many are writing.
         """
         with ExitStack() as turn:
+            if not self._for_coders:
+                turn.enter_context(_file_lock(f"{self.file}-leads", wait))
             # In a large request, a collection can take 100 ms or more.
             gc.disable()
             turn.callback(gc.enable)
@@ -271,9 +274,9 @@ def _file_lock(path: str, wait: bool) -> Iterator[None]:
 
 
 class Postgres(Database):
-    def __init__(self, url: URL, connections: int, by_key: bool) -> None:
+    def __init__(self, url: URL, connections: int, for_coders: bool) -> None:
         connect_args: dict[str, Any] = {"connect_timeout": 5, "client_encoding": "utf8"}
-        if not by_key:
+        if not for_coders:
             # A join that was planned while its tables were small may take quadratic time once they are not.
             # So only a statement that is sent for many rows at once is kept, which None would also forbid.
             connect_args["prepare_threshold"] = sys.maxsize
@@ -346,8 +349,8 @@ class Postgres(Database):
             yield
 
 
-def open_database(address: str, connections: int = 4, *, by_key: bool = False) -> Database:
-    """`connections` is the most that it takes of PostgreSQL's. With `by_key`, queries' plans are kept."""
+def open_database(address: str, connections: int = 4, *, for_coders: bool = False) -> Database:
+    """`connections` is the most that it takes of PostgreSQL's. Coders' queries are by key, and come first."""
     mend = (
         "An address is sqlite:///path/to/file.db or postgresql://user:password@host/name, "
         "and a server's is BLINDPAIR_DATABASE_URL."
@@ -360,13 +363,13 @@ def open_database(address: str, connections: int = 4, *, by_key: bool = False) -
     if backend == "sqlite" and url.database and url.database != ":memory:":
         file = Path(url.database).expanduser().resolve()
         try:
-            return Sqlite(url.set(database=str(file)), file)
+            return Sqlite(url.set(database=str(file)), file, for_coders)
         except OSError as error:
             raise Invalid(f"The database {file} cannot be opened: {error.strerror}. {mend}") from None
     if backend not in ("postgresql", "postgres"):
         raise Invalid(f"Blindpair keeps its data in a SQLite file or in PostgreSQL. {mend}")
     try:
-        return Postgres(url.set(drivername="postgresql+psycopg"), connections, by_key)
+        return Postgres(url.set(drivername="postgresql+psycopg"), connections, for_coders)
     except ImportError:
         raise Invalid(
             "PostgreSQL needs its driver. Install Blindpair again with the postgres extra: in the checkout, "
