@@ -4,7 +4,7 @@ name: blindpair
 services:
   blindpair:
     build: .
-    command: [blindpair, serve, --host, 0.0.0.0, --workers, "2"]
+    command: [blindpair, serve, --host, 0.0.0.0]
     environment:
       BLINDPAIR_DATABASE_URL: postgresql://blindpair@database/blindpair
       # Outside the URL, a password may hold any character.

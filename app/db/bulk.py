@@ -1,8 +1,4 @@
-"""Writing and looking up many rows at the driver's own speed.
-
-A write runs few statements, not one for each row. At each statement a thread lets go of the
-interpreter, and on SQLite every coder waits while it queues to have it back.
-"""
+"""Writing and looking up many rows at the driver's own speed."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -134,7 +130,7 @@ def by_column(tx: Session, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
     cells: list[Any] = []
     width = len(query.selected_columns)
     with tx.connection().execute(query) as result:
-        # Fetching all at once would keep the interpreter from every other request.
+        # Fetched all at once, the rows would take several times the cells' memory.
         while rows := result.cursor.fetchmany(CHUNK_ROWS):
             cells += flatten(rows)
     return [cells[column::width] for column in range(width)]

@@ -104,6 +104,7 @@ def _jobs(server, project, size):
     yield f"Add {size:,} items as JSON", add_items()
     export = partial(survey.download, answered, "/exports/coded", "xlsx")
     yield "The same twice over, during an export", partial(_at_once, export, add_items(), add_items())
+    yield "The same eight times over", partial(_at_once, *(add_items() for _ in range(8)))
 
     wide, rng = survey.empty_project(server), random.Random(0)
     columns = [f"column-{n}" for n in range(200)]
@@ -113,8 +114,9 @@ def _jobs(server, project, size):
         wide.add_run({str(n): rng.choice(survey.CODES) for n in range(2_000)}, f"run-{run}")
     yield "Show 200 columns, with 10 runs", lambda: ok(wide.put("/columns", context=columns))
 
-    export = partial(survey.download, survey.labelled_project(server, size // 5), "/exports/coded", "xlsx")
-    yield f"12 xlsx exports of {size // 5:,} items at once", partial(_at_once, *[export] * 12)
+    projects = [survey.labelled_project(server, size // 5) for _ in range(12)]
+    exports = [partial(survey.download, each, "/exports/coded", "xlsx") for each in projects]
+    yield f"12 xlsx exports of {size // 5:,} items at once", partial(_at_once, *exports)
 
 
 def _at_once(*jobs):
