@@ -2,7 +2,8 @@
 
 from alembic import context
 
-from app.db.database import Sqlite, open_database
+from app.db.address import open_database
+from app.db.sqlite import Sqlite
 from app.models import Base
 from app.settings import Settings
 

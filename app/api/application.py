@@ -12,7 +12,7 @@ from app.api.headers import SecurityHeaders
 from app.api.openapi import describe
 from app.api.polling import Replies
 from app.api.problems import handle_errors
-from app.db.database import open_database
+from app.db.address import open_database
 from app.db.migrate import migrate
 from app.settings import Settings
 from blindpair import __version__

@@ -14,7 +14,8 @@ from sqlalchemy.exc import DBAPIError
 
 from app.access.tokens import issue_admin_token, sign_in_link
 from app.cli.terminal import complain, say, working
-from app.db.database import Database, open_database
+from app.db.address import open_database
+from app.db.database import Database
 from app.db.migrate import migrate
 from app.models import Role
 from app.settings import Settings

@@ -25,7 +25,9 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Session
 
 from app import progress
-from app.db.database import ADDED, Database, Sqlite
+from app.db.database import Database
+from app.db.postgres import ADDED
+from app.db.sqlite import Sqlite
 from app.db.types import Json, Utf8, to_json
 from blindpair import limits
 

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from app.db.database import Database, Sqlite
+from app.db.database import Database
+from app.db.sqlite import Sqlite
 from app.db.types import now
 from blindpair.errors import Conflict, Invalid, Unavailable
 

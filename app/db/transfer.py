@@ -7,8 +7,10 @@ from sqlalchemy import Connection, MetaData, Table, column, func, select, table
 from sqlalchemy.orm import Session
 
 from app.db.bulk import insert_rows
-from app.db.database import Database, Postgres, Sqlite
+from app.db.database import Database
 from app.db.migrate import migrate
+from app.db.postgres import Postgres
+from app.db.sqlite import Sqlite
 from blindpair.errors import Conflict, Invalid
 
 _FETCHED_ROWS = 200

@@ -23,7 +23,7 @@ from blindpair.wording import quoted
 
 _COLUMNS = ("project_pk", "number", "id", "text", "context", "meta", "texts")
 _MOST_UNINDEXED = 100_000
-"""Sorting more ids than this at once would keep other threads waiting."""
+"""The most ids that wait in memory to be sorted."""
 _PAGE_CHARACTERS = 8 * limits.MEGABYTE
 
 ITEM_BYTES = sum(map(func.length, (Item.texts, Item.context, Item.meta)), func.length(Item.text)).label(

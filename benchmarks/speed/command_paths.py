@@ -25,15 +25,18 @@ def restarts(server, _sizes):
         return server.start
 
     yield Measurement("Restart, with 10,000 items stored", median_seconds(stopped), peer="restart")
-    # Its answer shows that the leads' process has loaded too.
+    # Its answer shows that the leads' processes have loaded too.
     server.admin.get("/api/me").raise_for_status()
-    yield Measurement("Idle memory", megabytes(server), "MB", peer="idle memory")
-    # The server does the same when no lead has come for ten to twenty minutes.
-    server.processes[-1].kill()
     time.sleep(1)
-    yield Measurement(
-        "… once the leads' process has been let go", megabytes(server), "MB", peer="idle memory"
-    )
+    yield Measurement("Idle memory", megabytes(server), "MB", peer="idle memory")
+    shared = sum(process.memory_full_info().pss for process in server.processes) / 2**20
+    yield Measurement("… counting shared pages once", shared, "MB")
+    # The server does the same when no lead has come for ten minutes.
+    (template,) = (each for each in server.processes[1:] if each.children())
+    for process in [*template.children(), template]:
+        process.kill()
+    time.sleep(1)
+    yield Measurement("… once the leads' processes have ended", megabytes(server), "MB", peer="idle memory")
 
 
 def commands(server, sizes):

@@ -10,8 +10,8 @@ import xlsxwriter
 from pydantic_core import to_json
 from sqlalchemy import select, update
 
+from app.db.address import open_database
 from app.db.bulk import insert_rows
-from app.db.database import open_database
 from app.db.types import now, time_text
 from app.models import Answer, Assignment, Member, State
 from app.models import Project as StoredProject

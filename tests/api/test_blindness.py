@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import kruskal, mannwhitneyu
 from sqlalchemy import text
 
-from app.db.database import open_database
+from app.db.address import open_database
 from app.db.migrate import back_up
 from tests.support.project import Coder, Project, ok, question, refused
 from tests.support.server import Server

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import text
 
-from app.db.database import open_database
+from app.db.address import open_database
 from tests.support.databases import scratch_database
 from tests.support.project import Project, ok, question, refused
 from tests.support.server import Server

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import exc, text
 
-from app.db.database import open_database
+from app.db.address import open_database
 from tests.support.project import Project, ok, question, refused
 from tests.support.server import ADMIN_TOKEN, Server
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import NullPool, create_engine, inspect
 
-from app.db.database import Sqlite, open_database
+from app.db.address import open_database
 from app.db.migrate import migrate, migrations_folder
+from app.db.sqlite import Sqlite
 from app.models import Base
 from blindpair.errors import Unavailable
 from tests.faults.populated import contents, populate

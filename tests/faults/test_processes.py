@@ -125,8 +125,10 @@ def test_a_download_that_nobody_reads_does_not_hold_up_the_same_one(server, proj
         assert len(server.admin.get(address).content) == int(unread.headers["content-length"]) > 30_000_000
 
 
-def test_a_callers_fifth_request_waits_its_turn_and_nobody_elses_does(server, project):
-    other, send = project.member("lead"), threading.Event()
+@pytest.mark.parametrize(("projects", "each"), [(1, 4), (4, 2)])
+def test_a_tokens_request_beyond_its_share_waits_its_turn_and_nobody_elses_does(server, projects, each):
+    project, *others = (Project(server) for _ in range(projects))
+    lead, send = project.member("lead"), threading.Event()
 
     def slow_body():
         send.wait()
@@ -135,18 +137,19 @@ def test_a_callers_fifth_request_waits_its_turn_and_nobody_elses_does(server, pr
     def under_way(count):
         wait_until(lambda: len(ok(server.admin.get("/api/work"))["jobs"]) == count)
 
-    with ThreadPoolExecutor(5) as pool:
+    with ThreadPoolExecutor(projects * each + 1) as pool:
         try:
             headers = {"Content-Type": "application/json"}
-            for _ in range(4):
-                pool.submit(project.request, "PATCH", "", content=slow_body(), headers=headers)
-            under_way(4)
-            fifth = pool.submit(project.get)
-            under_way(5)
-            assert ok(other.get(project.path))["name"] != "New"
+            for busy in [project, *others] * each:
+                pool.submit(busy.request, "PATCH", "", content=slow_body(), headers=headers)
+            under_way(projects * each)
+            last = pool.submit(project.get)
+            under_way(projects * each + 1)
+            assert ok(lead.get(project.path))["name"] != "New"
+            assert not last.done()
         finally:
             send.set()
-    assert ok(fifth.result())["name"] == "New"
+    ok(last.result())
 
 
 def slow_app():

@@ -9,7 +9,7 @@ from itertools import cycle
 import pytest
 
 from app.changes.batches import project_lock
-from app.db.database import open_database
+from app.db.address import open_database
 from tests.faults.work import (
     CODES,
     Team,

@@ -13,8 +13,8 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 from sqlalchemy import select
 
+from app.db.address import open_database
 from app.db.bulk import CHUNK_ROWS
-from app.db.database import open_database
 from app.exports.ratings import export_ratings
 from app.models import Project as StoredProject
 from app.samples.service import get_sample

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from markdown_it import MarkdownIt
 
-from app.db.database import open_database
+from app.db.address import open_database
 from tests.support.project import ok
 
 CODES = ("price", "service", "other")

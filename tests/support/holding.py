@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import text
 
-from app.db.database import open_database
+from app.db.address import open_database
 
 
 @contextmanager

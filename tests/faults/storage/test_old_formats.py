@@ -6,7 +6,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData
 
-from app.db.database import open_database
+from app.db.address import open_database
 from app.db.migrate import migrations_folder
 from app.db.transfer import copy_table
 from tests.faults.populated import TEXTS, answers_of, contents

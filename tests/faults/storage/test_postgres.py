@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 import pytest
 from sqlalchemy import text
 
+from app.db.address import open_database
 from app.db.bulk import insert_rows
-from app.db.database import open_database
 from app.db.migrate import migrate
 from app.models import Assignment
 from blindpair.errors import Unavailable

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from app.db.database import open_database
+from app.db.address import open_database
 from app.db.migrate import back_up, migrate
 from blindpair.errors import Conflict, Invalid, Unavailable
 from tests.faults.populated import contents, populate
