@@ -118,6 +118,23 @@ def test_requests_are_served_after_every_idle_process_has_died(server, project):
     assert ok(project.get())["id"] == project.id
 
 
+def test_watchers_who_waited_together_share_one_reply_while_answers_come_in(server, project):
+    project.draw_from(machine_labels(2_000), double_coded=0)
+    coder, leads = project.coder(), [project.member("lead", f"lead-{n}") for n in range(6)]
+    template = template_of(server)
+    with ThreadPoolExecutor(len(leads)) as pool:
+        with suspended([template, *template.children()]):
+            coder.code(lambda _text: "price", most=3)
+            replies = [pool.submit(lead.get, f"{project.path}/samples/s") for lead in leads]
+            wait_until(lambda: all(ok(lead.get("/api/work"))["jobs"] for lead in leads))
+        while not all(reply.done() for reply in replies):
+            coder.code(lambda _text: "price", most=1)
+    (answered,) = {ok(reply.result())["progress"]["answered"] for reply in replies}
+    assert answered >= 3
+    coder.code(lambda _text: "price", most=1)
+    assert ok(project.get("/samples/s"))["progress"]["answered"] == len(project.stored_answers())
+
+
 def test_a_download_that_nobody_reads_does_not_hold_up_the_same_one(server, project):
     ok(project.post("/items", items=new_items(300, length=100_000)))
     address = f"{project.path}/exports/coded"
