@@ -1,10 +1,9 @@
-"""Answering repeated polls without working anything out again."""
+"""Answering repeated polls without working anything out again. The relay sends them one at a time."""
 
 import hashlib
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
@@ -59,7 +58,6 @@ class _Kept:
     began_at: float = 0
     rested_at: float = 0
     asked_by: Caller | None = None
-    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def includes(self, wanted: _Revisions | None) -> bool:
         return bool(wanted and self.revisions and self.revisions.include(wanted))
@@ -100,15 +98,9 @@ def polled_text(call: Context, work_out: Callable[[], bytes], media_type: str) -
         wanted = kept.revisions
     if (seen or call.caller != kept.asked_by) and kept.lacks_only_answers(wanted):
         time.sleep(max(kept.rested_at - time.monotonic(), 0))
-    # Those who want the same reply share one working-out. Nobody else waits for it.
-    with kept.lock:
-        body = kept.body
-        if not (kept.includes(wanted) and (body or kept.etag in seen)):
-            body = kept.renew(call, work_out)
-        headers = {"ETag": kept.etag}
-    if headers["ETag"] in seen:
-        return Response(None, 304, headers)
-    return Response(body, 200, headers, media_type)
+    is_kept = kept.includes(wanted) and (kept.body or kept.etag in seen)
+    body, headers = kept.body if is_kept else kept.renew(call, work_out), {"ETag": kept.etag}
+    return Response(None, 304, headers) if kept.etag in seen else Response(body, 200, headers, media_type)
 
 
 def _revisions(call: Context) -> _Revisions | None:
