@@ -61,6 +61,11 @@ def entries(tx: Session, project: Project, *actions: Action) -> Sequence[AuditEn
     return tx.scalars(query.order_by(AuditEntry.pk)).all()
 
 
+def count(tx: Session, project: Project, action: Action) -> int:
+    query = select(func.count()).select_from(AuditEntry).filter_by(project_pk=project.pk, action=action)
+    return tx.execute(query).scalar_one()
+
+
 def list_entries(tx: Session, project: Project, limit: int, cursor: str | None) -> AuditPage:
     query = select(AuditEntry).where(
         AuditEntry.project_pk == project.pk, AuditEntry.pk < cursor_key(cursor, LAST)

@@ -41,6 +41,15 @@ def _mapping(detail: Detail) -> str:
     return f"Mapped {_name(detail, 'raw')} to {_name(detail, 'value')} {where}"
 
 
+def _slice(detail: Detail) -> str:
+    what = {"finding": "labels", "design": "a design's labels", "agreement": "agreement"}[
+        detail["slice"]["kind"]
+    ]
+    items = (f"{counted(count, 'item')} of {quoted([name])}" for name, count in detail["singled_out"].items())
+    singled = f", which could single out {' and '.join(items)}" if detail["singled_out"] else ""
+    return f"Read {what} by {quoted(detail['columns'])} while answers were due{singled}"
+
+
 _SENTENCES: dict[Action, Callable[[Detail], str]] = {
     "drawn": lambda d: f"Drew {_name(d, 'sample')}: {_items(d, 'size')}{_optional('of the run', d, 'run')}",
     "topped_up": lambda d: f"Topped up {_name(d, 'sample')} to {_items(d, 'size')}",
@@ -70,6 +79,7 @@ _SENTENCES: dict[Action, Callable[[Detail], str]] = {
     ),
     "finding_kept": lambda d: f"Kept finding {d['finding']} for the annex: {d['title']}",
     "finding_dropped": lambda d: f"Dropped finding {d['finding']} from the annex",
+    "labels_sliced": _slice,
     "coder_excluded": lambda d: f"Excluded the coder {_name(d, 'member')}{_reason(d)}",
     "token_issued": lambda d: f"Made a {_secret(d)}",
     "token_replaced": lambda d: f"Made a new {_secret(d)}",

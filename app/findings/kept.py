@@ -11,6 +11,8 @@ from app.findings import service
 from app.findings.basis import Basis
 from app.models import Project, Sample
 from app.models.findings import Finding
+from app.samples import slicing
+from app.samples.slices import Slice
 from blindpair import limits
 from blindpair.errors import Conflict, NotFound, Problem
 from blindpair.schemas.findings import (
@@ -30,6 +32,12 @@ _MOST_SENTENCES = 12
 
 def work_out(tx: Session, project: Project, asked: FindingIn) -> dict[str, Any]:
     """The fields of a `KeptFinding` that follow the answers."""
+    worked_out, part = with_slice(tx, project, asked)
+    slicing.check_kept(tx, project, part)
+    return worked_out
+
+
+def with_slice(tx: Session, project: Project, asked: FindingIn) -> tuple[dict[str, Any], Slice]:
     basis = service.load_basis(tx, project, asked.sample, asked.subject)
     found: Shares | Regression
     if asked.regression:
@@ -52,7 +60,7 @@ def work_out(tx: Session, project: Project, asked: FindingIn) -> dict[str, Any]:
         "samples": found.samples,
         "rows": rows[:_MOST_ROWS],
         "percent": isinstance(found, Shares) and not found.number,
-    }
+    }, service.slice_of(basis, asked.subject, found)
 
 
 def _label(basis: Basis, code: str) -> str:
@@ -114,7 +122,7 @@ def kept_findings(tx: Session, project: Project, sample: Sample | None = None) -
             worked_out = work_out(tx, project, asked)
         except Problem as problem:
             worked_out = {
-                "title": "A finding that can no longer be worked out",
+                "title": "A finding that cannot be given now",
                 "sentences": [problem.detail],
             }
         found.append(KeptFinding(id=finding.pk, created_at=finding.created_at, request=asked, **worked_out))

@@ -1,6 +1,5 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 from fastapi import Query, Response
 
@@ -9,6 +8,7 @@ from app.api.routing import PROJECT, Call, Context, PathId, for_leads
 from app.findings import kept, service
 from app.findings.basis import Basis
 from app.runs.service import note_scored
+from app.samples import slicing
 from blindpair.schemas.findings import (
     FindingIn,
     KeptFinding,
@@ -24,15 +24,22 @@ leads = for_leads(PROJECT, "findings")
 routers = [leads]
 
 AskedShares = Annotated[SharesQuery, Query()]
+Asked = TypeVar("Asked", bound=Subject)
+Found = TypeVar("Found", Shares, Regression)
 
 
-@contextmanager
-def _basis(call: Context, sample: str | None, subject: Subject) -> Iterator[Basis]:
+def _find(
+    call: Context, sample: str | None, asked: Asked, work_out: Callable[[Basis, Asked], Found]
+) -> Found:
     with call.read() as (tx, project):
-        yield (basis := service.load_basis(tx, project, sample, subject))
+        basis = service.load_basis(tx, project, sample, asked)
+        found = work_out(basis, asked)
+        unlogged = slicing.check(tx, project, service.slice_of(basis, asked, found))
         shown = basis.labels.runs_of(basis.numbers)
+    slicing.log(call.db, call.caller.project_pk, call.caller.name, unlogged)
     for run in shown:
         note_scored(call.db, run)
+    return found
 
 
 @leads.get(
@@ -42,35 +49,30 @@ def _basis(call: Context, sample: str | None, subject: Subject) -> Iterator[Basi
     responses=NOT_MODIFIED,
 )
 def get_shares(sample: PathId, asked: AskedShares, call: Call) -> Response:
-    def work_out() -> Shares:
-        with _basis(call, sample, asked) as basis:
-            return service.shares(basis, asked)
-
-    return polled(call, work_out)
+    return polled(call, lambda: _find(call, sample, asked, service.shares))
 
 
 @leads.post("/samples/{sample}/regression", summary="Fit a regression, corrected by a sample's answers")
 def fit_regression(sample: PathId, body: RegressionIn, call: Call) -> Regression:
-    with _basis(call, sample, body) as basis:
-        return service.regression(basis, body)
+    return _find(call, sample, body, service.regression)
 
 
 @leads.get("/shares", summary="Read corrected shares across all the samples and waves")
 def get_project_shares(asked: AskedShares, call: Call) -> Shares:
-    with _basis(call, None, asked) as basis:
-        return service.shares(basis, asked)
+    return _find(call, None, asked, service.shares)
 
 
 @leads.post("/regression", summary="Fit a corrected regression across all the samples and waves")
 def fit_project_regression(body: RegressionIn, call: Call) -> Regression:
-    with _basis(call, None, body) as basis:
-        return service.regression(basis, body)
+    return _find(call, None, body, service.regression)
 
 
 @leads.post("/findings", summary="Keep a finding for the annex", status_code=201)
 def keep_finding(body: FindingIn, call: Call) -> KeptFinding:
     with call.read() as (tx, project):
-        worked_out = kept.work_out(tx, project, body)
+        worked_out, part = kept.with_slice(tx, project, body)
+        unlogged = slicing.check(tx, project, part)
+    slicing.log(call.db, call.caller.project_pk, call.caller.name, unlogged)
     with call.write() as (tx, project):
         return kept.keep(tx, project, body, worked_out)
 

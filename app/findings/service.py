@@ -10,6 +10,7 @@ from app.projects.service import check_columns
 from app.samples.record import shared_record
 from app.samples.scoring import load_scoring
 from app.samples.service import get_sample
+from app.samples.slices import Slice
 from blindpair.findings.regression import find_regression
 from blindpair.findings.shares import find_shares
 from blindpair.schemas.findings import Regression, RegressionIn, Shares, SharesQuery, Subject
@@ -20,6 +21,15 @@ def load_basis(tx: Session, project: Project, sample: str | None, subject: Subje
         return across_samples(tx, project, subject.question, subject.run)
     record = shared_record(tx, project, get_sample(tx, project, sample))
     return Basis.of_sample(tx, project, load_scoring(tx, project, record, subject.question, subject.run))
+
+
+def slice_of(basis: Basis, asked: Subject, found: Shares | Regression) -> Slice:
+    return Slice(
+        kind="finding",
+        questions=(basis.question.id,),
+        samples=tuple(each.pk for each in basis.samples),
+        shape=len(found.groups) if isinstance(found, Shares) else found.omitted,
+    ).of_finding(asked)
 
 
 def shares(basis: Basis, asked: SharesQuery, among: Container[str] | None = None) -> Shares:

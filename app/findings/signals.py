@@ -10,6 +10,7 @@ from app.items.columns import read_columns
 from app.models import Project
 from app.once import once
 from app.samples.scoring import Scoring
+from app.samples.waiting import waiting_for
 from blindpair.findings.columns import MOST_VALUES, Column
 from blindpair.kinds import kind_of
 
@@ -31,6 +32,8 @@ def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]
         entry for entry in audit.entries(tx, project, "meta_changed") if entry.after_answer >= first_answer
     )
     suspect = {name for entry in later for name in entry.detail["columns"]}
+    # One that was written since the draw may be aimed at the prediction for an item that is still due.
+    suspect.update(*(each.late_columns for each in waiting_for(tx, project, [scoring.question.id])))
     names = [
         name
         for name in dict.fromkeys([*project.context_columns, *project.meta_columns])

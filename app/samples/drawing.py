@@ -18,7 +18,7 @@ from app.db.database import Database
 from app.items.context import columns_of
 from app.models import Assignment, Project, Sample, SampleItem, State, Stratum
 from app.runs.leakage import refuse_leakage
-from app.samples import storing
+from app.samples import slicing, storing
 from app.samples.candidates import Candidates, find_candidates
 from app.samples.planning import USUAL_DOUBLE_CODED, find_baseline, request_for
 from app.samples.population import NO_STRATUM, reserves
@@ -43,11 +43,13 @@ def draw_sample(db: Database, project_pk: int, actor: str, wanted: SampleIn) -> 
             if _exists(tx, project, wanted):
                 return
             candidates = find_candidates(tx, project, wanted)
+            unlogged = slicing.check_design(tx, project, wanted, candidates)
             baseline = find_baseline(tx, project, candidates, wanted)
             refuse_leakage(tx, project)
             reviewed = reviewed_items(tx, project)
         request = request_for(candidates, wanted, baseline)
         check_size(min(request.size, candidates.frame.size), request.double_coded, wanted.coders_per_item)
+        slicing.log(db, project_pk, actor, unlogged)
         seed = secrets.randbits(32) if wanted.seed is None else wanted.seed
         draw = sampling.draw(candidates.frame, request, np.random.default_rng(seed))
         sample = _new_sample(project, wanted, candidates, draw, seed)

@@ -150,6 +150,11 @@ def blindness(view: SampleView, question: str, run: Run | None) -> Blindness:
             for each in record.current.where(np.isin(record.current.position, list(exposed_after)))
         ),
         other_labels_shown=len(near_misses - exposed_after.keys()),
+        singled_out=sum(
+            entry.detail["singled_out"].get(record.sample.id, 0)
+            for entry in view.since_draw("labels_sliced")
+            if question in entry.detail["slice"]["questions"]
+        ),
         reviewed_before=reviewed,
         lead_coders=leads,
     )
@@ -205,6 +210,12 @@ def blindness_notices(found: Blindness) -> Iterator[Notice]:
             kind="other_labels_shown",
             text=f"Before coding ended, a project lead had exported another run's labels for "
             f"{counted(found.other_labels_shown, 'sampled item')}, but not this run's.",
+        )
+    if found.singled_out:
+        yield Notice(
+            kind="singled_out",
+            text="Before coding ended, a project lead read figures by columns that, taken together, could "
+            f"narrow down the labels of {counted(found.singled_out, 'sampled item')}. No label was shown.",
         )
 
 

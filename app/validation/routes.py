@@ -17,10 +17,11 @@ from app.api.routing import (
     for_leads,
 )
 from app.audit import service as audit
-from app.samples import planning
+from app.samples import planning, slicing
 from app.samples.candidates import find_candidates
 from app.samples.finding_plan import finding_width
 from app.samples.service import get_sample
+from app.samples.slices import Slice
 from app.validation import blindness, comparison, diagnosis, pilot, service, trend
 from app.validation.view import SampleView, view_project, view_sample
 from blindpair.schemas.diagnosis import EXPERT_EPSILON
@@ -171,7 +172,17 @@ def get_subgroups(
     question: QueryId = None,
     run: QueryId = None,
 ) -> Response:
-    return _figures(call, sample, lambda view: diagnosis.subgroups(view, view.scoring(question, run), by))
+    def work_out() -> Subgroups:
+        with view_sample(call.db, call.caller.project_pk, sample) as view:
+            found = diagnosis.subgroups(view, view.scoring(question, run), by)
+            part = Slice(
+                kind="agreement", questions=(found.question,), samples=(view.sample.pk,), sections=by
+            )
+            unlogged = slicing.check(view.tx, view.project, part)
+        slicing.log(call.db, call.caller.project_pk, call.caller.name, unlogged)
+        return found
+
+    return polled(call, work_out)
 
 
 @of_project.get("/trend", summary="Read agreement over the waves, and the drift alarm")
@@ -193,9 +204,11 @@ def plan_sample(body: PlanIn, call: Call) -> PlanOut:
     with view_project(call.db, call.caller.project_pk) as whole:
         tx, project = whole.tx, whole.project
         candidates = find_candidates(tx, project, body)
+        unlogged = slicing.check_design(tx, project, body, candidates, body.finding)
         baseline = planning.find_baseline(tx, project, candidates, body)
         width_at = finding_width(tx, project, candidates, body)
         unblinded = list(blindness.plan_notes(whole, candidates, body.size))
+    slicing.log(call.db, call.caller.project_pk, call.caller.name, unlogged)
     found = planning.plan(candidates, body, baseline, width_at)
     found.notes[:0] = unblinded
     return found

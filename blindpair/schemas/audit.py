@@ -34,6 +34,7 @@ Action = Literal[
     "finding_kept",
     "finding_dropped",
     "gate_used",
+    "labels_sliced",
 ]
 
 

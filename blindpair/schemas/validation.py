@@ -87,6 +87,8 @@ class Blindness(Reply):
     answers_after_reveal: int
     other_labels_shown: int
     """Further items for which only another run's labels were shown."""
+    singled_out: int = 0
+    """Items whose labels could be worked out from figures by columns, read while their answers were due."""
     reviewed_before: int
     """Items that had been opened for review, or imported, in another sample when this one drew them."""
     lead_coders: list[str]

@@ -17,6 +17,7 @@ def test_every_action_has_a_sentence_and_leaves_the_annex_readable(project):
     project.add_run(mostly(labels, 2) | {"item-0": "dear"})
     call("PUT", "/runs/run-1/invalid", question="reason", raw="dear", value="price")
     project.draw(run="run-1", size=12, double_coded=0)
+    ok(project.get("/shares", by="region"))
     call("PATCH", "", instructions="Read twice.", format="markdown", cluster="region")
     call("PATCH", "/items", items=[{"id": "item-1", "meta": {"region": "south"}}])
     call("PATCH", "/runs/run-1", provider="provider-1")
