@@ -73,7 +73,7 @@ class LabelSums:
 
     def exactly(self, known: list[Slice], added: Slice) -> Ints:
         """The due items that the sums which are really given single out."""
-        drawn = [Sums.of(np.array(record.items)) for record in self._records(self.samples)]
+        drawn = [Sums.of(np.sort(record.items)) for record in self._records(self.samples)]
         return self._singled_out(self._exact, known, [added], *drawn)
 
     @once
@@ -96,9 +96,7 @@ class LabelSums:
             [sums for each in some if len(self.items(each)) for sums in read(each)]
             for some in (strata + known, added)
         )
-        return (
-            disclosure.singled_out([*more, *before], after, self.unknown, self.due) if after else self.due[:0]
-        )
+        return disclosure.singled_out([*more, *before], after, np.flatnonzero(self.unknown), self.due)
 
     @once
     def _population(self, samples: tuple[int, ...]) -> Mask:

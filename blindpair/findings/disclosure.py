@@ -14,27 +14,25 @@ from blindpair.findings.columns import Column
 from blindpair.findings.corpus import Corpus
 from blindpair.findings.groups import by_group
 from blindpair.findings.terms import read_terms
-from blindpair.stats.arrays import Floats, Ints, Mask, divide
+from blindpair.stats.arrays import Floats, Ints, divide
 
 _ONE_OF_TWO = 0.49
 _RIDGE = 1e-10
 """Most sums repeat others. This is above the rounding in XᵀX, and far below one item's part of it."""
 _ROWS_AT_ONCE = 2_000
-_DENSE_FROM = 0.05
+_DENSE_FROM = 0.02
 
 
 class Sums(NamedTuple):
-    """Sums of labels that share no item. For each item: its number, its sum, and its label's multiplier."""
+    """Sums of labels that share no item. For each item, in order: its number, its sum, and its multiplier."""
 
     items: Ints
     group: Ints
     amount: Floats
 
     @classmethod
-    def of(cls, items: Ints, group: Ints | int = 0, amount: Floats | Mask | float = 1.0) -> "Sums":
-        group, amount = np.broadcast_to(group, len(items)), np.broadcast_to(amount, len(items))
-        counts = amount != 0
-        return cls(items[counts], group[counts], amount[counts].astype(np.float64))
+    def of(cls, items: Ints, group: Ints | int = 0, amount: Floats | float = 1.0) -> "Sums":
+        return cls(items, np.broadcast_to(group, len(items)), np.broadcast_to(amount, len(items)))
 
 
 def of_groups(items: Ints, corpus: Corpus, by: Column, answers: int) -> Sums:
@@ -61,41 +59,37 @@ def of_terms(
             yield Sums.of(items, amount=weight * (values - values.min()))
 
 
-def singled_out(known: Sequence[Sums], added: Sequence[Sums], unknown: Mask, items: Ints) -> Ints:
+def singled_out(known: Sequence[Sums], added: Sequence[Sums], unknown: Ints, items: Ints) -> Ints:
     """Those of `items` that are one of at most two with the added sums, and were not before.
 
-    `unknown` is by item number. Any other item's label is taken to be known, and so hides nothing.
+    The label of an item that is not among `unknown` is taken to be known, and so hides nothing.
     """
-    from scipy.linalg import cholesky, solve_triangular
-
-    design, widths = _design([*known, *added], unknown)
-    gram = _gram(design)
+    sums = [*known, *added]
+    starts = np.cumsum([0, *(each.group.max(initial=-1) + 1 for each in sums)])
+    gram = np.zeros((starts[-1], starts[-1]))
+    for rows in _rows(sums, starts, unknown):
+        design = csr_array(rows) if len(sums) < _DENSE_FROM * len(gram) else rows
+        gram += design.T @ design
     scale = divide(1.0, np.sqrt(gram.diagonal()))
-    root = cholesky(gram * scale * scale[:, None] + _RIDGE * np.eye(len(gram)), lower=True)
-    found, first_added = [items[:0]], sum(widths[: len(known)])
-    for start in range(0, len(items), _ROWS_AT_ONCE):
-        some = items[start : start + _ROWS_AT_ONCE]
+    root = np.linalg.cholesky(gram * scale * scale[:, None] + _RIDGE * np.eye(len(gram)))
+    whiten, found = (np.linalg.inv(root) * scale).T, []
+    items = np.intersect1d(items, unknown)
+    for rows in _rows(sums, starts, items):
         # A triangular root takes the sums in order, so the first parts add up to the leverage before.
-        parts = solve_triangular(root, (design[some].toarray() * scale).T, lower=True) ** 2
-        found.append(
-            some[(parts[:first_added].sum(axis=0) < _ONE_OF_TWO) & (parts.sum(axis=0) >= _ONE_OF_TWO)]
-        )
-    return np.concatenate(found)
+        parts = (rows @ whiten) ** 2
+        before, after = parts[:, : starts[len(known)]].sum(axis=1), parts.sum(axis=1)
+        found += ((before < _ONE_OF_TWO) & (after >= _ONE_OF_TWO)).tolist()
+    return items[np.array(found, dtype=np.bool_)]
 
 
-def _design(sums: Sequence[Sums], unknown: Mask) -> tuple[csr_array, list[int]]:
-    """X, and how many columns each of `sums` has in it."""
-    widths = [int(each.group.max(initial=-1)) + 1 for each in sums]
-    starts = np.cumsum([0, *widths])
-    rows = np.concatenate([each.items for each in sums])
-    columns = np.concatenate([each.group + start for each, start in zip(sums, starts, strict=False)])
-    amounts = np.concatenate([each.amount for each in sums]) * unknown[rows]
-    return csr_array((amounts, (rows, columns)), (len(unknown), starts[-1])), widths
-
-
-def _gram(design: csr_array) -> Floats:
-    size, width = design.shape
-    if design.nnz < _DENSE_FROM * size * width:
-        return np.asarray((design.T @ design).toarray())
-    parts = (design[start : start + _ROWS_AT_ONCE].toarray() for start in range(0, size, _ROWS_AT_ONCE))
-    return sum((part.T @ part for part in parts), np.zeros((width, width)))
+def _rows(sums: Sequence[Sums], starts: Ints, items: Ints) -> Iterator[Floats]:
+    """These rows of X, which are in order, a few at a time. Each of `sums` has the columns from its start."""
+    for first in range(0, len(items), _ROWS_AT_ONCE):
+        some = items[first : first + _ROWS_AT_ONCE]
+        rows, place = np.zeros((len(some) + 1, starts[-1])), np.full(some[-1] + 1 - some[0], len(some))
+        place[some - some[0]] = np.arange(len(some))
+        for each, start in zip(sums, starts, strict=False):
+            span = slice(*np.searchsorted(each.items, [some[0], some[-1] + 1]))
+            rows[place[each.items[span] - some[0]], start + each.group[span]] = each.amount[span]
+        # The last row took the items in between.
+        yield rows[:-1]
