@@ -20,7 +20,6 @@ from blindpair.errors import Problem
 from blindpair.files.replies import read_reply
 
 PAUSES = (1, 4, 15)
-REFUSED = "Check --endpoint, --model and LLM_API_KEY. The endpoint said: {0.status_code} {0.text}"
 REPLIES = {
     "multiple": "a JSON list of every code that applies",
     "number": "one number from {0.minimum:g} to {0.maximum:g}",
@@ -67,13 +66,6 @@ def send(llm, body):
     return llm.post("chat/completions", json=body)
 
 
-def check_model(llm, settings):
-    """A run records its model, so a wrong one must be found out before the run is created."""
-    response = send(llm, {"messages": [{"role": "user", "content": "Reply with OK."}], **settings})
-    if not response.is_success:
-        sys.exit(REFUSED.format(response))
-
-
 def ask(llm, settings, prompt, item, question):
     """The model's reply as it came, or None. Blindpair matches it to a code, and keeps it if none fits."""
     messages = [
@@ -82,7 +74,7 @@ def ask(llm, settings, prompt, item, question):
     ]
     response = send(llm, {"messages": messages, **settings})
     if response.status_code in (401, 403, 404):
-        sys.exit(REFUSED.format(response))
+        sys.exit(f"Check --endpoint, --model and LLM_API_KEY. The endpoint said: {response.text}")
     try:
         reply = read_reply(response.json())
         if response.is_success and not reply.error:
@@ -98,7 +90,6 @@ def label(project, llm, args):
     prompts = {each.id: write_prompt(found.instructions, each) for each in found.questions}
     parameters = {} if args.temperature is None else {"temperature": args.temperature}
     settings = {"model": args.model, **parameters}
-    check_model(llm, settings)
     # This is refused if the run exists with another model or prompt, so that one run never mixes two.
     return project.label(
         args.run,

@@ -21,14 +21,12 @@ class Script:
         monkeypatch.setenv("LLM_API_KEY", "key-1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    def run(self, answer, *extra, model="model-1", trial=200):
+    def run(self, answer, *extra, model="model-1"):
         """Gives the message that it stopped with, if any. `answer` may give a status, or one with a body."""
         self.asked = []
 
         def reply(request):
-            if len(messages := json.loads(request.body)["messages"]) == 1:
-                return trial, {}
-            prompt, text = (message["content"] for message in messages)
+            prompt, text = (message["content"] for message in json.loads(request.body)["messages"])
             self.asked.append(text)
             said = answer(text, prompt)
             if isinstance(said, tuple):
@@ -61,7 +59,7 @@ def test_replies_are_matched_outages_waited_out_and_failed_calls_retried_next_ti
     replies = {"a": "Price.", "b": "no idea", "c": 500, "d": None}
     assert "retry" in script.run(lambda text, _: next(limited) if text == "e" else replies.get(text, "other"))
     assert script.counts() == [(5, 1, 2)]
-    first = script.llm.requests[1]
+    first = script.llm.requests[0]
     assert (first.path, first.headers["Authorization"]) == ("/v1/chat/completions", "Bearer key-1")
     assert ok(script.project.get("/runs/run-1"))["prompt"] == json.loads(first.body)["messages"][0]["content"]
 
@@ -82,13 +80,6 @@ def test_it_goes_on_where_it_was_stopped(script, monkeypatch):
     assert script.counts() == [(3, 0, 0)]
     assert script.run(lambda *_: "price") is None
     assert script.asked == list("defgh")
-
-
-@pytest.mark.parametrize("status", [400, 404])
-def test_a_wrong_model_leaves_no_run_so_the_right_one_can_take_its_id(script, status):
-    assert "--model" in script.run(lambda *_: status, model="mdoel-1", trial=status)
-    assert ok(script.project.get("/runs"))["runs"] == []
-    assert script.run(lambda *_: "price") is None
 
 
 def test_another_model_cannot_finish_a_run(script):
@@ -118,7 +109,7 @@ def test_odd_and_cut_off_replies_are_failed_calls(script):
 @pytest.mark.parametrize(("extra", "sent"), [((), {}), (("--temperature", "0"), {"temperature": 0})])
 def test_a_temperature_is_sent_and_recorded_only_if_given(script, extra, sent):
     script.run(lambda *_: "price", *extra)
-    assert json.loads(script.llm.requests[-1].body).keys() - {"model", "messages"} == sent.keys()
+    assert json.loads(script.llm.requests[0].body).keys() - {"model", "messages"} == sent.keys()
     assert ok(script.project.get("/runs/run-1"))["parameters"] == sent
 
 
