@@ -42,7 +42,7 @@ _DESIGN = [
     Field("scale"),
     Field("scale_order"),
 ]
-_REPEATED_CHARACTERS = 200
+_REPEATED_CHARACTERS = 1_000
 """An order of codes up to this long is in every row, so that it outlasts any filter."""
 _DETAIL = [
     Field("status"),

@@ -106,7 +106,7 @@ def test_agree_takes_the_scale_and_the_invalid_labels_from_an_export(server, kin
 
 @pytest.mark.parametrize("shape", ["long", "wide"])
 def test_a_long_ordinal_scale_is_stated_once_and_is_found_in_any_row(server, tmp_path, shape):
-    codes = [f"step {n}" for n in range(60, 0, -1)]
+    codes = [f"step {n}" for n in range(160, 0, -1)]
     project = Project(server, question(codes=codes, kind="ordinal"), question("tone", "zxy", "ordinal"))
     labels = {str(n): {"reason": codes[n * 5], "tone": "x"} for n in range(10)}
     project.draw_from(labels, question="reason", size=10, double_coded=10)
