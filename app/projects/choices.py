@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy.orm import Session
 
 from app.models.projects import Project
+from app.once import once
 from app.projects.codeframes import known_mapping, pick_question, questions_of
 from blindpair.errors import Invalid
 from blindpair.kinds import kind_of
@@ -38,7 +39,7 @@ def carry_choices(
     before, now = questions_of(tx, project, version), questions_of(tx, project)
     carried = {}
     for key, choice in choices.items():
-        mapping = known_mapping(tx, project, before[key], version, project.codeframe_version)
+        mapping = _into_current(tx, project, key, version)
         if (
             choice is not None
             and mapping is not None
@@ -46,3 +47,9 @@ def carry_choices(
         ):
             carried[key] = kind_of(now[key]).carry(choice, mapping)
     return carried
+
+
+@once
+def _into_current(tx: Session, project: Project, question: str, version: int) -> dict[str, str] | None:
+    before = questions_of(tx, project, version)[question]
+    return known_mapping(tx, project, before, version, project.codeframe_version)
