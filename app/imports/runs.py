@@ -26,20 +26,22 @@ def open_run(
     provenance = given.model_dump(include=set(Provenance.model_fields), exclude_none=True)
     if given.parameters:
         provenance["parameters"] = _json_object(given.parameters)
-    with batch.write() as tx:
+    with batch.db.read() as tx:
         existing = next((run for run in list_runs(tx, batch.project) if run.id == run_id), None)
-        if existing:
-            defaults = {name: getattr(existing, name) for name in Provenance.model_fields}
-        else:
-            defaults = _stated_by_batch(table)
-        try:
-            wanted = RunIn(id=run_id, **defaults | provenance)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            field = str(fault["loc"][0])
-            mend = "Give it with the file" if fault["type"] == "missing" else fault["msg"]
-            raise Invalid(f"The new run {quoted([run_id])} needs its {field}. {mend}.", field=field) from None
+    if existing:
+        defaults = {name: getattr(existing, name) for name in Provenance.model_fields}
+    else:
+        defaults = _stated_by_batch(table)
+    try:
+        wanted = RunIn(id=run_id, **defaults | provenance)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = str(fault["loc"][0])
+        mend = "Give it with the file" if fault["type"] == "missing" else fault["msg"]
+        raise Invalid(f"The new run {quoted([run_id])} needs its {field}. {mend}.", field=field) from None
+    with batch.write() as tx:
         run = create_run(tx, batch.project, wanted, submitter_pk=caller.submitter_pk)
+    with batch.db.read() as tx:
         return run, matchers_for(questions_of(tx, batch.project, run.codeframe_version))
 
 
