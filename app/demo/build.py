@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from app.changes.batches import open_batch
 from app.changes.turns import change_project
+from app.coding import outlines
 from app.coding.answers import save_answer
 from app.coding.coder import Coder
 from app.coding.queue import next_item
@@ -82,8 +83,7 @@ def _build(db: Database, base_url: str) -> int:
             with batch.write() as tx:
                 run = create_run(tx, batch.project, _provenance(id, rater))
             add_labels(batch, run, survey.labels(rater, with_confidence=id == _SAMPLE.run))
-    with db.write() as tx:
-        set_practice(tx, change_project(tx, pk, _ACTOR), survey.practice())
+    set_practice(db, pk, _ACTOR, survey.practice())
     draw_sample(db, pk, _ACTOR, _SAMPLE)
     with db.write() as tx:
         project = change_project(tx, pk, _ACTOR)
@@ -107,6 +107,7 @@ def _provenance(id: str, rater: Rater) -> RunIn:
 def _code(tx: Session, project: Project, survey: Survey) -> None:
     """The simulated coders take turns at the real queue, and leave the rest of it to the visitor."""
     coded: set[str] = set()
+    outlines.read(tx.connection(), project.pk, project.codeframe_version)
     for member in cycle(members.list_members(tx, project)):
         coder = Coder(member.pk, project.pk, member.token_hash)
         served = next_item(tx.connection(), coder, hold_seconds=60)

@@ -127,7 +127,7 @@ def load_record(tx: Session, project: Project, sample: Sample) -> Record:
     withdrawn = withdrawn_numbers(tx, project)
     return Record(
         sample=sample,
-        questions={question: questions[question] for question in sample.questions},
+        questions=questions.only(sample.questions),
         strata=tx.scalars(select(Stratum).filter_by(sample_pk=sample.pk).order_by(Stratum.number)).all(),
         items=items,
         stratum=stratum,
