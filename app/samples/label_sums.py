@@ -109,7 +109,9 @@ class LabelSums:
         """As if each column that makes groups had been given as `by`, with no weights."""
         items = self.items(part)
         yield Sums.of(items)
-        yield from self._sections(part, items, every=part.kind == "design" and not part.without)
+        # One blank cell would single out an item beside the subgroups, so those are only counted.
+        if part.kind == "design":
+            yield from self._sections(part, items, every=not part.without)
         for name in filter(None, [part.by, part.outcome, *part.predictors]):
             column = self._column(name, items)
             is_named = name == part.by or name in part.categorical or len(column.cells) <= 2
@@ -124,6 +126,8 @@ class LabelSums:
         if part.kind == "agreement" or part.without:
             held = self._mask(np.array(record.items) for record in self._records(part.without))
             items = items[(self._answered(part) if part.kind == "agreement" else ~held)[items]]
+            if not len(items):
+                return
             yield Sums.of(items)
         yield from self._sections(part, items, every=part.kind == "design")
         corpus = self._corpus(part, items)
@@ -135,7 +139,7 @@ class LabelSums:
                 yield from disclosure.of_terms(items, corpus, columns, part.categorical, outcome)
             elif part.weights:
                 yield Sums.of(items, amount=corpus.weight)
-            if part.by and len(items):
+            if part.by:
                 by = self._column(part.by, items)
                 yield disclosure.of_groups(items, corpus, by, self._answers(part, corpus))
 

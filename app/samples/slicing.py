@@ -18,6 +18,7 @@ from app.db.database import Database
 from app.models import Project
 from app.once import once
 from app.projects.service import check_columns
+from app.runs.service import list_runs
 from app.samples.candidates import Candidates
 from app.samples.label_sums import LabelSums
 from app.samples.population import load_population
@@ -101,7 +102,7 @@ def log(db: Database, project_pk: int, actor: str, new: Unlogged | None) -> None
 
 def _is_new(tx: Session, project: Project, part: Slice) -> bool:
     """A column that was written since the draw is refused here, whether or not the slice was given before."""
-    waiting = waiting_for(tx, project, part.questions) if part.columns else []
+    waiting = waiting_for(tx, project, part.questions) if part.columns and list_runs(tx, project) else []
     for each in waiting:
         if late := [name for name in part.columns if name in each.late_columns]:
             items = LabelSums(tx, project, part.questions).items(part)
@@ -153,7 +154,7 @@ def _refuse_singling_out(waiting: list[Waiting], part: Slice, items: Ints) -> No
     for each in waiting:
         if np.isin(items, each.due).any():
             why = f"Figures by {quoted(part.columns)}, alone or with earlier ones, would give away"
-            raise _refusal(each, f"{why} the label of an item", "ask for other groups")
+            raise _refusal(each, f"{why} the label of an item", "ask for other or larger groups")
 
 
 def _refusal(waiting: Waiting, why: str, otherwise: str) -> Conflict:

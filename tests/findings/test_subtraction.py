@@ -72,7 +72,6 @@ BY_GROUPS = {
     "project's shares": lambda p, column: p.get("/shares", by=column),
     "kept": lambda p, column: p.post("/findings", shares={"by": column}),
     "category": lambda p, column: regress(p, predictors=[column]),
-    "subgroups": lambda p, column: p.get("/samples/s/subgroups", by=column),
     "plan's strata": lambda p, column: plan(p, stratify_by=column),
     "plan's subset": lambda p, column: plan(p, where={column: ["left"]}),
     "plan's finding": lambda p, column: plan(p, finding={"code": "price", "by": column}),
@@ -121,6 +120,31 @@ def test_numbers_that_single_out_an_item_are_given_and_the_record_says_so(waitin
     blindness = waiting.agreement()["blindness"]
     assert (blindness["singled_out"], blindness["verified"]) == (1, True)
     assert "the labels of 1 sampled item" in download(waiting, "/samples/s/report").decode()
+
+
+def test_subgroups_that_single_out_an_item_are_given_and_counted(waiting):
+    for column, count in (("side", 0), ("side2", 1)):
+        ok(waiting.get("/samples/s/subgroups", by=column))
+        assert waiting.agreement()["blindness"]["singled_out"] == count
+    set_cells(waiting, "side", {"i0": "right"})
+    refused(waiting.get("/samples/s/subgroups", by="side"), 409, "was set after the draw")
+
+
+def test_a_plan_whose_items_have_all_been_drawn_since_stops_no_later_finding(project):
+    add(project)
+    project.draw(run="run-1", size=40, double_coded=0)
+    project.coder().code(LABELS, most=30)
+    ok(plan(project, finding={"code": "price", "predictors": ["age"]}))
+    ok(project.post("/samples/s/top-up", size=len(LABELS)))
+    ok(project.get("/shares", by="side"))
+
+
+def test_a_pilot_with_no_run_has_no_label_to_give_away(project):
+    project.add_items(LABELS)
+    project.draw(size=10)
+    set_cells(project, "batch", {id: int(id[1:]) % 2 for id in LABELS})
+    project.draw("second", size=10, where={"batch": ["1"]})
+    assert logged(project) == []
 
 
 def test_a_column_written_after_the_draw_slices_nothing_until_the_sample_is_finished(waiting):
