@@ -22,7 +22,7 @@ from app.web.routes import serve_pages
 from blindpair.errors import Invalid
 
 _RELAYED = ("/api/", "/openapi.json")
-_KEPT = ("/api/coding/", "/api/health", "/api/work")
+_KEPT = ("/api/coding/", "/api/work")
 
 
 def divided_app() -> ASGIApp:
@@ -36,7 +36,7 @@ def divided_app() -> ASGIApp:
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
-        if path.startswith(_RELAYED):
+        if path.startswith(_RELAYED) and path != "/api/health":
             await work.serve_in_turn(own if path.startswith(_KEPT) else relay, scope, receive, send)
         else:
             await own(scope, receive, send)

@@ -10,7 +10,6 @@ from fastapi import APIRouter, FastAPI
 
 from app.api.headers import SecurityHeaders
 from app.api.openapi import describe
-from app.api.polling import Replies
 from app.api.problems import handle_errors
 from app.db.address import open_database
 from app.db.migrate import migrate
@@ -36,7 +35,7 @@ def build_app(
         current_default_thread_limiter().total_tokens = 250
         async with beside():
             yield
-        db.engine.dispose()
+        db.close()
 
     app = FastAPI(
         title="Blindpair",
@@ -50,7 +49,7 @@ def build_app(
         lifespan=lifespan,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.settings, app.state.db, app.state.replies = settings, db, Replies()
+    app.state.settings, app.state.db = settings, db
     app.state.brief_writes = Lock() if db.has_one_writer else nullcontext()
     app.openapi = partial(describe, app)  # type: ignore[method-assign]
     app.add_middleware(SecurityHeaders)

@@ -14,6 +14,7 @@ from sqlalchemy import bindparam, func, select
 
 from app.access.callers import Caller
 from app.api.routing import Context
+from app.db.database import Database
 from app.models import Project, Sample
 from app.models.coding import LAST_ANSWER
 from blindpair import limits
@@ -76,11 +77,10 @@ class _Kept:
         return body
 
 
-class Replies:
-    """The last reply at each address. It is served only while the database has no later revision."""
-
-    def __init__(self) -> None:
-        self.at: Callable[[str, bytes], _Kept] = lru_cache(maxsize=64)(lambda _path, _query: _Kept())
+@lru_cache(maxsize=64)
+def _kept_at(_db: Database, _path: str, _query: bytes) -> _Kept:
+    """The last reply at an address. It is served only while the database has no later revision."""
+    return _Kept()
 
 
 def polled(call: Context, work_out: Callable[[], BaseModel]) -> Response:
@@ -90,8 +90,7 @@ def polled(call: Context, work_out: Callable[[], BaseModel]) -> Response:
 def polled_text(call: Context, work_out: Callable[[], bytes], media_type: str) -> Response:
     """The reply includes every change that was stored before the request came."""
     wanted, scope = _revisions(call), call.request.scope
-    replies: Replies = call.request.app.state.replies
-    kept = replies.at(scope["path"], scope["query_string"])
+    kept = _kept_at(call.db, scope["path"], scope["query_string"])
     seen = call.request.headers.get("if-none-match", "")
     if wanted and kept.includes(wanted._replace(answers=0)) and kept.began_at > scope.get("arrived", inf):
         # It has waited in the relay, and the answers that are lacking came after it.

@@ -6,12 +6,15 @@ requests, and on SQLite every coder too, whenever it halted the thread that had 
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
-from typing import Any, NamedTuple
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO, NamedTuple, cast
 from weakref import WeakValueDictionary
 
+from more_itertools import sliced
+from starlette.datastructures import UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import progress
@@ -19,6 +22,9 @@ from app.api.problems import log, problem
 from app.api.workers import Channel, Serve, Workers
 
 _PART_BYTES = 2**20
+_BYTES_IN_MEMORY = 8 * _PART_BYTES
+_STALLED_SECONDS = 60.0
+"""An upload that brings nothing for this long is given up, since it keeps a worker."""
 _REPORT_SECONDS = 0.2
 _SCOPE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers", "server")
 _RECEIVE: Message = {"type": "receive"}
@@ -47,38 +53,56 @@ class Relay:
         self._workers.stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        address, started = (scope["path"], scope["query_string"]), False
-        request = {name: scope[name] for name in _SCOPE} | {"arrived": time.monotonic()}
-        async with AsyncExitStack() as turn:
-            if scope["method"] == "GET":
-                # One after another, those who want the same reply reach the worker that has kept it.
-                await turn.enter_async_context(self._readers.setdefault(address, asyncio.Lock()))
+        """The whole reply is taken first, so that a slow reader keeps no worker."""
+        with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
+            body = UploadFile(cast(BinaryIO, file), size=0)
             try:
-                async with self._workers.lend(address) as worker:
-                    worker.put(request)
-                    while message := await worker.get():
-                        if message == _RECEIVE:
-                            worker.put(await receive())
-                        elif message["type"] == "progress":
-                            progress.report(*message["job"])
-                        elif not message.get("more_body"):
-                            started = True
-                            await send(message)
-                        else:
-                            # A slow reader must neither hold up the others nor fill our memory.
-                            await turn.aclose()
-                            await send(message)
-                            worker.put(None)
-            except EOFError:
+                start = await self._ask(scope, receive, body)
+            except (EOFError, OSError):
                 self._recover()
-                if not started:
-                    lost = "The server's worker stopped, perhaps for lack of memory. Send this request again."
-                    await problem(503, lost)(scope, receive, send)
+                lost = "The server's worker stopped, perhaps out of memory or disk. Send this request again."
+                return await problem(503, lost)(scope, receive, send)
+            await send(start)
+            await body.seek(0)
+            while part := await body.read(_PART_BYTES):
+                await send({"type": "http.response.body", "body": part, "more_body": True})
+            await send({"type": "http.response.body"})
+
+    async def _ask(self, scope: Scope, receive: Receive, body: UploadFile) -> Message:
+        """Returns the reply's start."""
+        address, start = (scope["path"], scope["query_string"]), None
+        request = {name: scope[name] for name in _SCOPE} | {"arrived": time.monotonic()}
+        # One after another, those who want the same reply reach the worker that has kept it.
+        turn = (
+            self._readers.setdefault(address, asyncio.Lock()) if scope["method"] == "GET" else nullcontext()
+        )
+        async with turn, self._workers.lend(address) as worker:
+            worker.put(request)
+            while message := await worker.get():
+                if isinstance(message, bytes):
+                    await body.write(message)
+                elif message == _RECEIVE:
+                    worker.put(await _unless_stalled(receive))
+                elif message["type"] == "progress":
+                    progress.report(*message["job"])
+                else:
+                    start = message
+            if start is None:
+                raise EOFError
+        return start
 
     def _recover(self) -> None:
         """It can be cut short at any point, so nothing waits for it."""
         self._recovering.add(task := asyncio.create_task(self._workers.run_apart(_RECOVER)))
         task.add_done_callback(self._recovering.discard)
+
+
+async def _unless_stalled(receive: Receive) -> Message:
+    try:
+        async with asyncio.timeout(_STALLED_SECONDS):
+            return await receive()
+    except TimeoutError:
+        return {"type": "http.disconnect"}
 
 
 def _load(load: Callable[[], Loaded]) -> Serve:
@@ -105,16 +129,22 @@ async def _serve(loaded: Loaded, channel: Channel) -> None:
 
 
 async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Queue[Any]) -> None:
+    start: Message = {}
+
     async def receive() -> Message:
         channel.put(_RECEIVE)
         message: Message = await inbox.get()
         return message
 
     async def send(message: Message) -> None:
-        for part in _in_parts(message):
-            channel.put(part)
-            if part.get("more_body"):
-                await inbox.get()
+        """The start goes last, so that a reply that breaks off cannot pass for a whole one."""
+        if message["type"] == "http.response.start":
+            return start.update(message)
+        for part in sliced(message.get("body", b""), _PART_BYTES):
+            channel.put(bytes(part))
+            await channel.writer.drain()
+        if not message.get("more_body"):
+            channel.put(start)
 
     async def report() -> None:
         while True:
@@ -130,12 +160,3 @@ async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Q
         log.exception("A fault in %s %r", scope["method"], scope["path"])
     reporting.cancel()
     channel.put(None)
-
-
-def _in_parts(message: Message) -> Iterator[Message]:
-    """Each process would otherwise hold several copies of a large reply."""
-    body, start = message.get("body", b""), 0
-    while len(body) - start > _PART_BYTES:
-        yield {**message, "body": body[start : start + _PART_BYTES], "more_body": True}
-        start += _PART_BYTES
-    yield {**message, "body": body[start:]} if start else message

@@ -3,11 +3,11 @@
 import time
 from asyncio import Semaphore
 from collections.abc import Hashable
-from contextlib import nullcontext
+from contextlib import AsyncExitStack, nullcontext
 from weakref import WeakValueDictionary
 
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import progress
 from app.api.routing import Call, for_leads_and_submitters, token_in
@@ -22,13 +22,21 @@ _turns: WeakValueDictionary[Hashable, Semaphore] = WeakValueDictionary()
 
 
 async def serve_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """A turn ends when the reply begins, however slowly that is read."""
     token, path = token_in(Headers(scope=scope)), scope["path"]
     project = path.split("/")[3] if path.startswith("/api/projects/") else None
     here = _turns.setdefault((token, project), Semaphore(_IN_A_PROJECT))
     in_all = _turns.setdefault(token, Semaphore(_IN_ALL_PROJECTS)) if project else nullcontext()
     with progress.under_way(progress.Job(token, scope["method"], path)):
-        async with here, in_all:
-            await app(scope, receive, send)
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(here)
+            await turn.enter_async_context(in_all)
+
+            async def end_turn_and_send(message: Message) -> None:
+                await turn.aclose()
+                await send(message)
+
+            await app(scope, receive, end_turn_and_send)
 
 
 @readers.get("/work", summary="See how far one's own requests have got")

@@ -52,6 +52,9 @@ class Database(ABC):
     def erase_deleted(self) -> None:
         """Clear the space that deleted rows took up."""
 
+    def close(self) -> None:
+        self.engine.dispose()
+
     @contextmanager
     def exclusive(self, name: str) -> Iterator[None]:
         """Hold a lock across transactions and processes. A process that dies lets go of it."""

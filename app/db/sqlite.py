@@ -130,6 +130,15 @@ class Sqlite(Database):
             self._copying.release()
 
     def erase_deleted(self) -> None:
+        self._empty_log()
+
+    def close(self) -> None:
+        """Other processes may still be connected, and the file alone must then hold everything too."""
+        with suppress(sqlite3.Error, OSError):
+            self._empty_log()
+        super().close()
+
+    def _empty_log(self) -> None:
         # The log cannot be emptied while anyone reads from it, and writers must not wait for a slow reader.
         with closing(sqlite3.connect(self.file, timeout=0.02)) as connection:
             for _ in range(_ERASE_TRIES):

@@ -47,11 +47,9 @@ def set_practice(db: Database, project_pk: int, actor: str, wanted: PracticeIn) 
 
 def _basis(tx: Session, project: Project) -> tuple[int, int]:
     """What can change meanwhile: the codeframe, and the number of tries that need carrying into it."""
-    tries = (
-        select(func.count()).select_from(PracticeItem).filter_by(project_pk=project.pk).join(PracticeAnswer)
-    )
-    version = project.codeframe_version
-    return version, tx.execute(tries.where(PracticeItem.codeframe_version != version)).scalar_one()
+    version, tries = project.codeframe_version, select(func.count()).join_from(PracticeItem, PracticeAnswer)
+    tries = tries.where(PracticeItem.project_pk == project.pk, PracticeItem.codeframe_version != version)
+    return version, tx.execute(tries).scalar_one()
 
 
 def _work_out(tx: Session, project: Project, wanted: PracticeIn) -> _Round:

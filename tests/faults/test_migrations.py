@@ -98,8 +98,8 @@ def test_an_upgrade_that_fails_half_way_changes_nothing(url, next_version):
 def test_an_upgrade_that_is_killed_half_way_changes_nothing(url, next_version):
     before, folder = everything(url), next_version(f"{ADD_A_COLUMN}    os.kill(os.getpid(), 9)")
     script = (
-        "import sys, pathlib; from app.db import database, migrate; "
-        "migrate.migrate(database.open_database(sys.argv[1]), pathlib.Path(sys.argv[2]))"
+        "import sys, pathlib; from app.db import address, migrate; "
+        "migrate.migrate(address.open_database(sys.argv[1]), pathlib.Path(sys.argv[2]))"
     )
     assert run(url, sys.executable, "-c", script, url, folder).returncode == -9
     assert everything(url) == before

@@ -4,14 +4,14 @@ import asyncio
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 
 import httpx
 import psutil
 import pytest
 from starlette.applications import Starlette
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, StreamingResponse
 from starlette.routing import Route
 
 from app import progress
@@ -135,11 +135,14 @@ def test_watchers_who_waited_together_share_one_reply_while_answers_come_in(serv
     assert ok(project.get("/samples/s"))["progress"]["answered"] == len(project.stored_answers())
 
 
-def test_a_download_that_nobody_reads_does_not_hold_up_the_same_one(server, project):
-    ok(project.post("/items", items=new_items(300, length=100_000)))
+def test_downloads_that_nobody_reads_hold_up_nothing(server, project):
+    ok(project.post("/items", items=new_items(150, length=100_000)))
     address = f"{project.path}/exports/coded"
-    with server.admin.stream("GET", address) as unread:
-        assert len(server.admin.get(address).content) == int(unread.headers["content-length"]) > 30_000_000
+    with ExitStack() as paused:
+        unread = [paused.enter_context(server.admin.stream("GET", address)) for _ in range(17)]
+        whole = server.admin.get(address).content
+        assert len(whole) > 15_000_000
+        assert unread[0].read() == whole
 
 
 @pytest.mark.parametrize(("projects", "each"), [(1, 4), (4, 2)])
@@ -176,6 +179,18 @@ def slow_app():
         return JSONResponse(os.getpid())
 
     return Loaded(Starlette(routes=[Route("/{name}", process_id)]), recover=print)
+
+
+def echoing_app():
+    async def echo(request):
+        return JSONResponse(len(await request.body()))
+
+    async def break_off(_request):
+        return StreamingResponse(b"%d" % (1 // n) for n in (1, 0))
+
+    return Loaded(
+        Starlette(routes=[Route("/", echo, methods=["POST"]), Route("/", break_off)]), recover=print
+    )
 
 
 def broken_app():
@@ -234,6 +249,21 @@ def test_a_worker_that_cannot_start_is_an_error_and_not_a_wait():
             return await client.get("/a")
 
     refused(asyncio.run(ask()), 503, "again")
+
+
+def test_a_reply_that_breaks_off_is_an_error_and_a_stalled_upload_is_given_up(monkeypatch):
+    async def stalling():
+        yield b"a"
+        await asyncio.Event().wait()
+
+    async def ask():
+        async with relayed(echoing_app) as client:
+            refused(await client.get("/"), 503, "again")
+            assert (await client.post("/", content=stalling())).is_error
+            assert ok(await client.post("/", content=b"ab")) == 2
+
+    monkeypatch.setattr("app.api.relay._STALLED_SECONDS", 0.1)
+    asyncio.run(ask())
 
 
 def test_every_process_ends_when_the_server_is_killed(server, project):

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -123,3 +124,14 @@ def test_a_log_that_grew_behind_a_reader_is_copied_and_cut_back(server, file):
             ok(project.request("PATCH", "", json={"name": "Any write"})) and log.stat().st_size < 5_000_000
         )
     )
+
+
+def test_after_a_clean_stop_the_file_alone_holds_every_answer(tmp_path):
+    with Server(f"sqlite:///{tmp_path / 'live.db'}") as running:
+        project = Project(running)
+        project.draw_from(machine_labels(20), double_coded=0)
+        project.coder().code(lambda _text: "price")
+        running.process.terminate()
+        running.process.wait()
+    copy = shutil.copy(tmp_path / "live.db", tmp_path / "copy.db")
+    assert query(f"sqlite:///{copy}", "SELECT count(*) FROM answers") == [(20,)]
