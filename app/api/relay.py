@@ -61,7 +61,8 @@ class Relay:
             except (EOFError, OSError):
                 self._recover()
                 lost = "The server's worker stopped, perhaps out of memory or disk. Send this request again."
-                return await problem(503, lost)(scope, receive, send)
+                await problem(503, lost)(scope, receive, send)
+                return
             await send(start)
             await body.seek(0)
             while part := await body.read(_PART_BYTES):
@@ -73,9 +74,8 @@ class Relay:
         address, start = (scope["path"], scope["query_string"]), None
         request = {name: scope[name] for name in _SCOPE} | {"arrived": time.monotonic()}
         # One after another, those who want the same reply reach the worker that has kept it.
-        turn = (
-            self._readers.setdefault(address, asyncio.Lock()) if scope["method"] == "GET" else nullcontext()
-        )
+        reads = scope["method"] == "GET"
+        turn = self._readers.setdefault(address, asyncio.Lock()) if reads else nullcontext()
         async with turn, self._workers.lend(address) as worker:
             worker.put(request)
             while message := await worker.get():
@@ -139,7 +139,8 @@ async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Q
     async def send(message: Message) -> None:
         """The start goes last, so that a reply that breaks off cannot pass for a whole one."""
         if message["type"] == "http.response.start":
-            return start.update(message)
+            start.update(message)
+            return
         for part in sliced(message.get("body", b""), _PART_BYTES):
             channel.put(bytes(part))
             await channel.writer.drain()

@@ -113,7 +113,7 @@ class Workers:
             try:
                 await asyncio.wait_for(self._freed.wait(), _PATIENCE_SECONDS)
             except TimeoutError:
-                if len(self._adding) < min(self._waiting, _MOST_WORKERS - self._count):
+                if len(self._idle) + len(self._adding) < min(self._waiting, _MOST_WORKERS - self._count):
                     self.add()
             finally:
                 self._waiting -= 1
