@@ -22,7 +22,7 @@ from app.api.problems import log, problem
 from app.api.workers import Channel, Serve, Workers
 
 _PART_BYTES = 2**20
-_BYTES_IN_MEMORY = 8 * _PART_BYTES
+_BYTES_IN_MEMORY = 2 * _PART_BYTES
 _STALLED_SECONDS = 60.0
 """An upload that brings nothing for this long is given up, since it keeps a worker."""
 _REPORT_SECONDS = 0.2
@@ -71,7 +71,8 @@ class Relay:
 
     async def _ask(self, scope: Scope, receive: Receive, body: UploadFile) -> Message:
         """Returns the reply's start."""
-        address, start = (scope["path"], scope["query_string"]), None
+        start: Message | None = None
+        address = scope["path"], scope["query_string"]
         request = {name: scope[name] for name in _SCOPE} | {"arrived": time.monotonic()}
         # One after another, those who want the same reply reach the worker that has kept it.
         reads = scope["method"] == "GET"

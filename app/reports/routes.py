@@ -1,7 +1,6 @@
 from typing import Annotated
 
 from fastapi import Query, Response
-from pydantic import TypeAdapter
 
 from app.api.polling import NOT_MODIFIED, polled, polled_text
 from app.api.routing import PROJECT, SAMPLE, Call, PathId, QueryId, for_leads
@@ -42,7 +41,7 @@ def get_report(sample: PathId, call: Call, format: Format = "markdown", run: Que
         with view_sample(call.db, call.caller.project_pk, sample) as view:
             gathered = gather(view, run)
             if format == "json":
-                return TypeAdapter(Report).dump_json(gathered.whole())
+                return gathered.as_json()
             return to_html(gathered) if format == "html" else to_markdown(gathered)
 
     response = polled_text(call, work_out, _MEDIA_TYPES[format])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from more_itertools import first_true
+from pydantic_core import to_json
 from sqlalchemy import select
 
 from app.findings.kept import kept_findings
@@ -36,8 +37,8 @@ class Gathered(NamedTuple):
     questions: Iterator[tuple[QuestionReport, Evidence]]
     """Each is worked out as it is taken, so that a reader need hold the figures of only one."""
 
-    def whole(self) -> Report:
-        return self.report.model_copy(update={"questions": [question for question, _ in self.questions]})
+    def as_json(self) -> bytes:
+        return to_json(dict(self.report) | {"questions": (question for question, _ in self.questions)})
 
 
 def gather(view: SampleView, run: str | None) -> Gathered:
