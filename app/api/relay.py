@@ -13,6 +13,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, NamedTuple, cast
 from weakref import WeakValueDictionary
 
+import psutil
 from more_itertools import sliced
 from starlette.datastructures import UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -25,10 +26,13 @@ _PART_BYTES = 2**20
 _BYTES_IN_MEMORY = 2 * _PART_BYTES
 _STALLED_SECONDS = 60.0
 """An upload that brings nothing for this long is given up, since it keeps a worker."""
+_MOST_GROWTH = 80 * 2**20
+"""A process seldom gives freed memory back, so one that has grown by this much is replaced."""
 _REPORT_SECONDS = 0.2
 _SCOPE = ("type", "http_version", "method", "scheme", "path", "raw_path", "query_string", "headers", "server")
 _RECEIVE: Message = {"type": "receive"}
 _RECOVER: Message = {"type": "recover"}
+_SPENT: Message = {"type": "spent"}
 
 
 class Loaded(NamedTuple):
@@ -84,6 +88,8 @@ class Relay:
                     await body.write(message)
                 elif message == _RECEIVE:
                     worker.put(await _unless_stalled(receive))
+                elif message == _SPENT:
+                    worker.spent = True
                 elif message["type"] == "progress":
                     progress.report(*message["job"])
                 else:
@@ -119,8 +125,15 @@ async def _serve(loaded: Loaded, channel: Channel) -> None:
             inbox.put_nowait(await channel.get())
 
     async def answer() -> None:
+        process, growth = psutil.Process(), 0
         while (scope := await inbox.get()) != _RECOVER:
-            await _answer(loaded.app, scope, channel, inbox)
+            before = process.memory_info().rss
+            # A reply with an ETag is kept here, and would be worked out again at every poll.
+            if b"etag" not in await _answer(loaded.app, scope, channel, inbox):
+                growth += process.memory_info().rss - before
+            if growth > _MOST_GROWTH:
+                channel.put(_SPENT)
+            channel.put(None)
         await asyncio.to_thread(loaded.recover)
 
     done, _ = await asyncio.wait(
@@ -129,7 +142,8 @@ async def _serve(loaded: Loaded, channel: Channel) -> None:
     await done.pop()
 
 
-async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Queue[Any]) -> None:
+async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Queue[Any]) -> list[bytes]:
+    """Returns the names of the reply's headers."""
     start: Message = {}
 
     async def receive() -> Message:
@@ -161,4 +175,4 @@ async def _answer(app: ASGIApp, scope: Scope, channel: Channel, inbox: asyncio.Q
     except Exception:
         log.exception("A fault in %s %r", scope["method"], scope["path"])
     reporting.cancel()
-    channel.put(None)
+    return [name for name, _ in start.get("headers", ())]

@@ -49,9 +49,11 @@ Serve = Callable[[Channel], Coroutine[Any, Any, None]]
 
 
 @dataclass(eq=False)
-class _Worker(Channel):
+class Worker(Channel):
     topics: deque[Hashable] = field(default_factory=lambda: deque(maxlen=64))
     leaving: asyncio.TimerHandle | None = None
+    spent: bool = False
+    """Its borrower sets this to have it replaced."""
 
 
 class Workers:
@@ -63,12 +65,12 @@ class Workers:
     def __init__(self, load: Callable[[], Serve], idle_seconds: float) -> None:
         self._template, self._idle_seconds = _Template(load), idle_seconds
         self._count = self._waiting = 0
-        self._idle: list[_Worker] = []
+        self._idle: list[Worker] = []
         self._freed = asyncio.Event()
         self._adding: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
-    async def lend(self, topic: Hashable) -> AsyncIterator[Channel]:
+    async def lend(self, topic: Hashable) -> AsyncIterator[Worker]:
         """A worker that has had this topic is preferred. One that is not given back cleanly is ended."""
         worker = await self._take(topic)
         try:
@@ -78,7 +80,12 @@ class Workers:
             raise
         if topic not in worker.topics:
             worker.topics.append(topic)
-        self._free(worker)
+        if not worker.spent:
+            self._free(worker)
+            return
+        self._end(worker)
+        if not self._count and not self._adding:
+            self.add()
 
     def add(self) -> None:
         self._adding.add(task := asyncio.create_task(self._add(self._template.copy())))
@@ -97,14 +104,14 @@ class Workers:
         self._template.stop()
 
     async def _add(self, connection: socket.socket) -> None:
-        worker = _Worker(*await asyncio.open_connection(sock=connection))
+        worker = Worker(*await asyncio.open_connection(sock=connection))
         # If it fails to start, the request that takes it must hear so, and not wait for ever.
         with suppress(EOFError):
             await worker.get()
         self._count += 1
         self._free(worker)
 
-    async def _take(self, topic: Hashable) -> _Worker:
+    async def _take(self, topic: Hashable) -> Worker:
         for dead in [each for each in self._idle if each.reader.at_eof()]:
             self._end(dead)
         while not self._idle:
@@ -121,12 +128,12 @@ class Workers:
         self._idle.remove(worker)
         return worker
 
-    def _free(self, worker: _Worker) -> None:
+    def _free(self, worker: Worker) -> None:
         self._idle.append(worker)
         self._freed.set()
         self._end_after(worker, min(_SPARE_SECONDS, self._idle_seconds))
 
-    def _end_after(self, worker: _Worker, seconds: float) -> None:
+    def _end_after(self, worker: Worker, seconds: float) -> None:
         def end_if_idle() -> None:
             if worker not in self._idle:
                 return
@@ -141,7 +148,7 @@ class Workers:
             worker.leaving.cancel()
         worker.leaving = asyncio.get_running_loop().call_later(seconds, end_if_idle)
 
-    def _end(self, worker: _Worker) -> None:
+    def _end(self, worker: Worker) -> None:
         if worker in self._idle:
             self._idle.remove(worker)
         worker.writer.close()

@@ -193,6 +193,16 @@ def echoing_app():
     )
 
 
+def growing_app():
+    kept = []
+
+    async def grow(request):
+        kept.append(b"x" * 50 * 2**20)
+        return JSONResponse(os.getpid(), headers=request.query_params)
+
+    return Loaded(Starlette(routes=[Route("/", grow)]), recover=print)
+
+
 def broken_app():
     raise ImportError
 
@@ -229,6 +239,15 @@ def test_those_who_read_one_address_share_its_worker_and_others_have_their_own()
     a, b, *again = asyncio.run(ask())
     assert a != b
     assert again == [a, b]
+
+
+@pytest.mark.parametrize(("headers", "workers"), [({}, 2), ({"etag": "kept"}, 1)])
+def test_a_worker_that_has_grown_is_replaced_unless_it_keeps_the_replies(headers, workers):
+    async def ask():
+        async with relayed(growing_app) as client:
+            return [ok(await client.get("/", params=headers)) for _ in range(4)]
+
+    assert len(set(asyncio.run(ask()))) == workers
 
 
 def test_a_workers_progress_reaches_the_server():
