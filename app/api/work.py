@@ -16,7 +16,7 @@ from blindpair.schemas.server import Job, Work
 readers = for_leads_and_submitters("/api", "health")
 routers = [readers]
 
-_IN_A_PROJECT, _IN_ALL_PROJECTS = 4, 8
+_IN_A_PROJECT, _IN_ALL_PROJECTS = 4, 6
 """How many of one token's requests run at once. More would end no sooner, and would crowd out others'."""
 _turns: WeakValueDictionary[Hashable, Semaphore] = WeakValueDictionary()
 

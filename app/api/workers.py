@@ -73,23 +73,22 @@ class Workers:
     async def lend(self, topic: Hashable) -> AsyncIterator[Worker]:
         """A worker that has had this topic is preferred. One that is not given back cleanly is ended."""
         worker = await self._take(topic)
+        if topic not in worker.topics:
+            worker.topics.append(topic)
         try:
             yield worker
         except BaseException:
             self._end(worker)
             raise
-        if topic not in worker.topics:
-            worker.topics.append(topic)
-        if not worker.spent:
+        if worker.spent:
+            await asyncio.shield(self._replace(worker))
+        else:
             self._free(worker)
-            return
-        self._end(worker)
-        if not self._count and not self._adding:
-            self.add()
 
-    def add(self) -> None:
+    def add(self) -> asyncio.Task[None]:
         self._adding.add(task := asyncio.create_task(self._add(self._template.copy())))
         task.add_done_callback(self._adding.discard)
+        return task
 
     async def run_apart(self, message: Any) -> None:
         """Send it to a worker that takes no requests, and wait until that one ends."""
@@ -110,6 +109,15 @@ class Workers:
             await worker.get()
         self._count += 1
         self._free(worker)
+
+    async def _replace(self, worker: Worker) -> None:
+        """Its memory is given back first, and the next request finds another ready."""
+        with suppress(OSError):
+            worker.writer.write_eof()
+            await worker.reader.read()
+        self._end(worker)
+        if not self._count and not self._adding:
+            await self.add()
 
     async def _take(self, topic: Hashable) -> Worker:
         for dead in [each for each in self._idle if each.reader.at_eof()]:

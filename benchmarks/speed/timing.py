@@ -5,8 +5,10 @@ import statistics
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
+
+import psutil
 
 
 class Measurement(NamedTuple):
@@ -29,7 +31,12 @@ def median_seconds(prepare, repeats=5):
 
 
 def megabytes(server):
-    return sum(process.memory_info().rss for process in server.processes) / 2**20
+    """Pages that processes share are counted for each of them."""
+    total = 0
+    for process in server.processes:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 2**20
 
 
 @contextmanager

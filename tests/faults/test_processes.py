@@ -145,7 +145,7 @@ def test_downloads_that_nobody_reads_hold_up_nothing(server, project):
         assert unread[0].read() == whole
 
 
-@pytest.mark.parametrize(("projects", "each"), [(1, 4), (4, 2)])
+@pytest.mark.parametrize(("projects", "each"), [(1, 4), (3, 2)])
 def test_a_tokens_request_beyond_its_share_waits_its_turn_and_nobody_elses_does(server, projects, each):
     project, *others = (Project(server) for _ in range(projects))
     lead, send = project.member("lead"), threading.Event()
