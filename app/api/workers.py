@@ -11,6 +11,7 @@ import pickle
 import signal
 import socket
 import struct
+import sys
 import traceback
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
@@ -20,9 +21,11 @@ from typing import Any, NoReturn
 
 _LENGTH = struct.Struct("!I")
 _MOST_WORKERS = 16
-_PATIENCE_SECONDS = 0.03
+_CAN_COPY = sys.platform not in ("win32", "darwin")
+"""On macOS a copy can crash in the system's libraries, which NumPy uses. There each worker loads anew."""
+_PATIENCE_SECONDS = 0.03 if _CAN_COPY else 0.5
 """Most requests end sooner than a new worker would be ready."""
-_SPARE_SECONDS = 5.0
+_SPARE_SECONDS = 5.0 if _CAN_COPY else 60.0
 """Longer than the console leaves between polls."""
 
 
@@ -173,7 +176,7 @@ class _Template:
     def copy(self) -> socket.socket:
         ours, theirs = socket.socketpair()
         with theirs:
-            if not hasattr(os, "fork"):
+            if not _CAN_COPY:
                 _spawn(_load_and_work, self._load, theirs)
                 return ours
             if self._orders:
@@ -210,7 +213,6 @@ def _load_and_copy(load: Callable[[], Serve], orders: socket.socket) -> None:
 
 
 def _load_and_work(load: Callable[[], Serve], connection: socket.socket) -> None:
-    """Windows cannot copy a process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _work(load(), connection)
 

@@ -215,9 +215,9 @@ async def relayed(load, idle_seconds=60):
         yield client
 
 
-@pytest.mark.parametrize("can_fork", [True, False])
+@pytest.mark.parametrize("can_copy", [True, False])
 def test_an_idle_worker_is_let_go_but_never_during_a_request_and_the_next_starts_another(
-    can_fork, monkeypatch
+    can_copy, monkeypatch
 ):
     async def ask_twice():
         async with relayed(slow_app, idle_seconds=0.1) as client:
@@ -226,8 +226,7 @@ def test_an_idle_worker_is_let_go_but_never_during_a_request_and_the_next_starts
                 await asyncio.to_thread(wait_until, partial(has_ended, psutil.Process(first)))
             assert ok(await client.get("/a")) != first
 
-    if not can_fork:
-        monkeypatch.delattr(os, "fork")
+    monkeypatch.setattr("app.api.workers._CAN_COPY", can_copy)
     asyncio.run(ask_twice())
 
 
