@@ -36,6 +36,10 @@ def under_way(job: Job) -> Iterator[None]:
         _current.reset(token)
 
 
+def any_under_way() -> bool:
+    return bool(_under_way)
+
+
 def jobs_of(caller: Hashable) -> list[Job]:
     """A caller's other requests, oldest first."""
     others = (job for job in _under_way.copy() if job.caller == caller and job is not _current.get())

@@ -3,18 +3,23 @@
 import errno
 import gc
 import os
+import signal
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from types import FrameType
 
 import uvicorn
 from sqlalchemy.orm import configure_mappers
 from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.supervisors import Multiprocess
 
+from app import progress
 from app.api import health, work
 from app.api.application import build_app
+from app.api.problems import log
 from app.api.relay import Loaded, Relay
 from app.coding import routes as coding
 from app.settings import Settings
@@ -28,7 +33,7 @@ _KEPT = ("/api/coding/", "/api/work")
 def divided_app() -> ASGIApp:
     """Coders have an interpreter and database connections of their own, so no lead's work can stall them."""
     relay, routers = Relay(_whole_app, idle_seconds=600), [*coding.routers, *health.routers, *work.routers]
-    own = build_app(Settings(), routers, connections=6, for_coders=True, beside=relay.running)
+    own = build_app(Settings(), routers, connections=6, for_coders=True, beside=partial(_running, relay))
     serve_pages(own)
     _collect_less()
     # A thread that holds the database's write lock would wait 5 ms for each busy one, at every statement.
@@ -42,6 +47,22 @@ def divided_app() -> ASGIApp:
             await own(scope, receive, send)
 
     return app
+
+
+@asynccontextmanager
+async def _running(relay: Relay) -> AsyncIterator[None]:
+    """After Ctrl+C uvicorn waits for requests in silence, and a second press would end in tracebacks."""
+
+    def on_ctrl_c(number: int, frame: FrameType | None) -> None:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+        if callable(stop):
+            stop(number, frame)
+        if progress.any_under_way():
+            log.warning("Finishing the requests under way. Press Ctrl+C again to drop them.")
+
+    stop = signal.signal(signal.SIGINT, on_ctrl_c)
+    async with relay.running():
+        yield
 
 
 def _whole_app() -> Loaded:

@@ -39,6 +39,9 @@ def connected(context: typer.Context) -> Iterator["Client"]:
             stack.enter_context(_progress(client))
         try:
             yield client
+        except KeyboardInterrupt:
+            complain("Stopped waiting. The server may still finish what it was asked to do.")
+            raise
         except Ambiguous as doubt:
             raise Invalid(doubt.worded(partial(as_options, context))) from None
         except Problem as problem:

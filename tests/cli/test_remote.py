@@ -3,15 +3,18 @@
 import json
 import os
 import pty
+import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.faults.work import wait_until
 from tests.support.files import csv_records
 from tests.support.holding import draws_held
 from tests.support.mock_server import mock_server
 from tests.support.project import ok, question
-from tests.support.server import free_port
+from tests.support.server import BLINDPAIR, free_port
 
 LABELS = {f"item-{n}": ("price", "service")[n % 2] for n in range(30)}
 
@@ -228,3 +231,14 @@ def test_a_terminal_is_shown_the_servers_progress_and_the_output_stays_clean(adm
             shown += os.read(screen, 100_000)
     os.close(screen)
     assert json.loads(done.result().stdout)["size"] == 3
+
+
+def test_ctrl_c_says_that_the_server_may_go_on(admin, project):
+    project.add_items("abc")
+    with draws_held(project.server):
+        command = subprocess.Popen([BLINDPAIR, "draw", project.id, "s"], stderr=subprocess.PIPE, text=True)
+        wait_until(lambda: ok(project.server.admin.get("/api/work"))["jobs"])
+        command.send_signal(signal.SIGINT)
+        assert "The server may still finish" in command.communicate(timeout=60)[1]
+    assert command.returncode == 130
+    wait_until(lambda: project.get("/samples/s").is_success)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
@@ -282,6 +283,22 @@ def test_a_reply_that_breaks_off_is_an_error_and_a_stalled_upload_is_given_up(mo
 
     monkeypatch.setattr("app.api.relay._STALLED_SECONDS", 0.1)
     asyncio.run(ask())
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_ctrl_c_says_that_it_waits_for_a_request_and_a_second_drops_it(tmp_path, again):
+    with scratch_database(tmp_path) as url, Server(url) as server:
+        with unfinished_request(server, Project(server)) as (reply, _):
+            others = server.processes[1:]
+            server.process.send_signal(signal.SIGINT)
+            wait_until(lambda: "Press Ctrl+C again" in server.log)
+            if again:
+                server.process.send_signal(signal.SIGINT)
+                server.process.wait(timeout=60)
+        assert server.process.wait(timeout=60) == (130 if again else 0)
+        assert reply.exception() if again else ok(reply.result())["name"] == "New"
+        wait_until(lambda: all(map(has_ended, others)))
+        assert "Traceback" not in server.log
 
 
 def test_every_process_ends_when_the_server_is_killed(server, project):
