@@ -144,6 +144,8 @@ def common_fields(corpus: Corpus, estimated: str, *notes: str) -> dict[str, Any]
 
 
 def _who_counts(corpus: Corpus) -> Iterator[str]:
+    if unreached := float(corpus.unreached.mean()):
+        yield f"No answer stands for {show(unreached, True)} of the items yet."
     if 0 < (labelled := np.count_nonzero(given(corpus.machine))) < corpus.size:
         yield (
             f"Only {labelled:,} of the {corpus.size:,} items have a label, "

@@ -123,6 +123,7 @@ def test_strata_with_no_answer_widen_the_share_and_leave_groups_without_one():
     found = price(frame, strata="wave", by="wave")
     assert found.left_out_share == pytest.approx(frame.wave.eq(4).mean())
     assert width(found.codes[0].corrected) > found.left_out_share
+    assert f"No answer stands for {found.left_out_share:.1%} of the items yet." in str(found)
     assert [group.codes[0].corrected.value is None for group in found.groups] == [False, False, False, True]
 
 

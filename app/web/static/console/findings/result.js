@@ -31,14 +31,13 @@ function Conclusion({ effects }) {
 }
 
 function Footnotes({ found }) {
-  const { population, coded, notes, method, left_out_share: leftOut, invalid } = found;
+  const { population, coded, notes, method, invalid } = found;
   return html`
     <p class="muted small">
       From ${count(population)} items, of which ${count(coded)} have a human answer. Lines are 95% intervals.
       “As precise as” is how many human answers you would need without the labels${found.signals.length > 0 ? ` and these columns: ${found.signals.join(", ")}` : ""}.
       ${invalid > 0 && ` The machine gave no valid label to ${percent(invalid)} of the items.`}
       ${found.not_an_answer?.value > 0 && ` About ${percent(found.not_an_answer.value)} of the items are not an answer, and have no code.`}
-      ${leftOut > 0 && ` No answer stands for ${percent(leftOut)} of the items yet.`}
     </p>
     ${notes.map((note) => html`<p class="muted small">${note}</p>`)}
     <${More} title="How to report this"><p>${method}</p><//>`;
