@@ -34,7 +34,7 @@ class Batch:
     """As it stood when the batch began, but with the columns of the batch's own items."""
     item_count: int
     """The project's items, this batch's included."""
-    last_steps: list[Callable[[Session, Project], None]] = field(default_factory=list)
+    last_steps: list[Callable[[Session, Project], object]] = field(default_factory=list)
     """Run in the transaction that shows the batch, so each must be quick."""
 
     @property

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
 
 from app import progress
 from app.audit import service as audit
@@ -16,6 +16,10 @@ from app.items.context import note_columns
 from app.items.service import ITEM_BYTES, numbers_of
 from app.models.projects import Item, Project
 from app.models.samples import Sample
+from app.runs.service import list_runs
+from app.samples.population import load_population
+from app.samples.service import list_samples
+from app.samples.waiting import all_waiting
 from blindpair.errors import Conflict, Invalid
 from blindpair.schemas.items import MetaChanged
 from blindpair.wording import quoted
@@ -28,6 +32,7 @@ def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
     project, result = batch.project, MetaChanged()
     columns: dict[str, None] = {}
     listed: set[str] = set()
+    edited = np.zeros(project.item_count, dtype=np.bool_)
     with batch.db.read() as tx:
         samples = tx.scalars(select(Sample).where(Sample.project_pk == project.pk, Sample.size > 0)).all()
     for chunk in _with_stored(batch, progress.track(rows, "Reading the columns")):
@@ -44,6 +49,7 @@ def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
             if changed:
                 _refuse_fixed(project, samples, number, changed)
                 columns |= dict.fromkeys(changed)
+                edited[number] = True
                 meta = {name: cell for name, cell in (meta | changed).items() if cell is not None}
                 row = {"project_pk": project.pk, "number": number, "meta": meta}
                 changes.append((row, size + len(to_json(changed))))
@@ -51,12 +57,16 @@ def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
         result.changed += len(changes)
     result.unchanged, result.columns = len(listed) - result.changed, list(columns)
     note_columns(project, meta=columns)
-
-    def finish(tx: Session, project: Project) -> None:
-        audit.record(tx, project, "meta_changed", columns=result.columns, items=result.changed)
-
-    if result.changed:
-        batch.last_steps.append(finish)
+    if not result.changed:
+        return result
+    with batch.db.read() as tx:
+        touched = [s.pk for s in list_samples(tx, project) if edited[load_population(tx, s).numbers].any()]
+        if list_runs(tx, project):
+            result.waiting = [
+                each.sample.id for each in all_waiting(tx, project) if each.sample.pk in touched
+            ]
+    detail = {"columns": result.columns, "items": result.changed, "populations": touched}
+    batch.last_steps.append(lambda tx, project: audit.record(tx, project, "meta_changed", **detail))
     return result
 
 

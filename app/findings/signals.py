@@ -33,7 +33,8 @@ def signal_columns(tx: Session, project: Project, scoring: Scoring) -> list[str]
     )
     suspect = {name for entry in later for name in entry.detail["columns"]}
     # One that was written since the draw may be aimed at the prediction for an item that is still due.
-    suspect.update(*(each.late_columns for each in waiting_for(tx, project, [scoring.question.id])))
+    for each in waiting_for(tx, project, [scoring.question.id]):
+        suspect |= each.late_columns([record.sample.pk])
     names = [
         name
         for name in dict.fromkeys([*project.context_columns, *project.meta_columns])

@@ -50,4 +50,9 @@ def import_columns(db: Database, caller: Caller, upload: Upload, wanted: Columns
                     yield item_id, {table.names[index]: cells[index] or None for index in indexes}
 
         report.changed = change_meta(batch, changes())
+        if waiting := report.changed.waiting:
+            report.warnings.append(
+                f"Findings, subgroups and plans by {quoted(report.changed.columns)} will be refused until "
+                f"you finish or close {quoted(waiting)}, since they could give a due item's label away."
+            )
     return report

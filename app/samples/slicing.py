@@ -104,11 +104,11 @@ def _is_new(tx: Session, project: Project, part: Slice) -> bool:
     """A column that was written since the draw is refused here, whether or not the slice was given before."""
     waiting = waiting_for(tx, project, part.questions) if part.columns and list_runs(tx, project) else []
     for each in waiting:
-        if late := [name for name in part.columns if name in each.late_columns]:
+        if late := [name for name in part.columns if name in each.late_columns(part.samples)]:
             items = LabelSums(tx, project, part.questions).items(part)
             if np.isin(items, load_population(tx, each.sample).numbers).any():
                 why = f"The column {quoted(late)} was set after the draw, and could pick out an item"
-                raise _refusal(each, why, "use another column")
+                raise _refusal(each, why, "use another column or sample")
     return bool(waiting) and part not in _logged(tx, project, part.questions, late_too=True)
 
 
@@ -142,11 +142,13 @@ def _singled_out_by_kept(
 
 def _bearing(tx: Session, project: Project, questions: Collection[str], parts: list[Slice]) -> list[Slice]:
     """Without those whose columns have been rewritten, since what they gave can no longer be worked out."""
-    late = {name for each in waiting_for(tx, project, questions) for name in each.late_columns}
+    waiting = waiting_for(tx, project, questions)
     return [
-        each
-        for each in parts
-        if each.columns and late.isdisjoint(each.columns) and not set(each.questions).isdisjoint(questions)
+        part
+        for part in parts
+        if part.columns
+        and not set(part.questions).isdisjoint(questions)
+        and all(each.late_columns(part.samples).isdisjoint(part.columns) for each in waiting)
     ]
 
 

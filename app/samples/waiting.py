@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app.audit import service as audit
-from app.models import Project, Sample
+from app.models import AuditEntry, Project, Sample
 from app.once import once
 from app.samples.record import shared_record
 from app.samples.service import list_samples
@@ -20,24 +20,33 @@ class Waiting(NamedTuple):
     """The numbers of the items that it waits for."""
     drawn: int
     """The key of its draw in the audit log."""
-    late_columns: Collection[str]
-    """Whoever wrote these could know which items were drawn."""
+    edits: list[AuditEntry]
+    """Of columns, since the draw. Whoever made them could know which items were drawn."""
+
+    def late_columns(self, samples: Collection[int]) -> set[str]:
+        """Those edited in the populations of the samples with these keys or, given none, anywhere."""
+        written = {
+            name
+            for edit in self.edits
+            if not samples or not set(samples).isdisjoint(edit.detail.get("populations", samples))
+            for name in edit.detail["columns"]
+        }
+        # Those that it rests on can have changed only for later items.
+        return written - {self.sample.cluster, self.sample.stratify_by, *self.sample.where}
 
 
 def waiting_for(tx: Session, project: Project, questions: Collection[str]) -> list[Waiting]:
-    return [each for each in _waiting(tx, project) if not set(each.sample.questions).isdisjoint(questions)]
+    return [each for each in all_waiting(tx, project) if not set(each.sample.questions).isdisjoint(questions)]
 
 
 @once
-def _waiting(tx: Session, project: Project) -> list[Waiting]:
+def all_waiting(tx: Session, project: Project) -> list[Waiting]:
     found = []
     log = audit.entries(tx, project, "drawn", "meta_changed")
     draws = {entry.detail["sample"]: entry.pk for entry in log if entry.action == "drawn"}
     for sample in list_samples(tx, project):
         if not sample.closed_at and (record := shared_record(tx, project, sample)).due:
             drawn = draws.get(sample.id, 0)
-            written = {name for entry in log if entry.pk > drawn for name in entry.detail.get("columns", ())}
-            # Those that it rests on can have changed only for later items.
-            late = written - {sample.cluster, sample.stratify_by, *sample.where}
-            found.append(Waiting(sample, np.unique(np.array(record.items)[record.due]), drawn, late))
+            edits = [entry for entry in log if entry.pk > drawn and entry.action == "meta_changed"]
+            found.append(Waiting(sample, np.unique(np.array(record.items)[record.due]), drawn, edits))
     return found

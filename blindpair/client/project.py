@@ -87,10 +87,10 @@ class ProjectClient(Analysed):
             {"id": row["id"], "meta": {name: row[name] for name in row if name != "id"}}
             for row in as_rows(items)
         )
-        return total(
-            schemas.items.MetaChanged,
-            (self._at / "items").send_rows("PATCH", schemas.items.MetaChanged, "items", rows),
-        )
+        kind = schemas.items.MetaChanged
+        found = total(kind, (self._at / "items").send_rows("PATCH", kind, "items", rows))
+        found.columns, found.waiting = list(dict.fromkeys(found.columns)), list(dict.fromkeys(found.waiting))
+        return found
 
     def import_columns(self, data: Data, **options: Any) -> schemas.uploads.ColumnsReport:
         """The same from a frame or a file that has the items' ids."""

@@ -131,6 +131,8 @@ class MetaChanged(Reply):
     unchanged: int = 0
     columns: list[str] = []
     """Those in which a cell changed."""
+    waiting: list[str] = []
+    """The unfinished samples whose populations changed. Figures by these columns must wait for them."""
 
     def outline(self) -> Iterable[Block]:
         where = f" in {quoted(self.columns)}" if self.columns else ""

@@ -141,7 +141,8 @@ def test_columns_are_added_and_corrected_all_or_nothing(project):
     assert ok(set_meta(project, {"0": {"wave": "1"}}))["changed"] == 0
     assert items(project, id="0")["0"]["meta"] == {"wave": 1, "typo": "x"}
 
-    assert ok(set_meta(project, regions)) == {"changed": 2500, "unchanged": 0, "columns": ["region", "typo"]}
+    changed = ok(set_meta(project, regions))
+    assert changed == {"changed": 2500, "unchanged": 0, "columns": ["region", "typo"], "waiting": []}
     assert items(project, id="2499")["2499"]["meta"] == {"wave": 1, "region": "North"}
     assert project.add_items(ids, meta={"wave": 1})["unchanged"] == 2500
     assert project.draw(where={"region": ["North"]}, size=10)["population"] == 2500

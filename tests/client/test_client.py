@@ -63,6 +63,13 @@ def test_rows_go_in_chunks_and_come_back_in_pages(client, project, monkeypatch):
     assert list(source.items().to_frame()["id"]) == list(map(str, range(20)))
 
 
+def test_a_column_set_in_several_chunks_is_named_once(client, project, monkeypatch):
+    monkeypatch.setattr("blindpair.client.transport._CHUNK_ROWS", 1)
+    project.add_items("ab")
+    changed = client.project(project.id).update_meta([{"id": id, "week": 1} for id in "ab"])
+    assert (changed.changed, changed.columns) == (2, ["week"])
+
+
 def test_a_refusal_is_an_exception_of_its_kind(client, project, server):
     with pytest.raises(errors.NotFound, match="no sample 'none'"):
         client.project(project.id).sample("none").agreement()

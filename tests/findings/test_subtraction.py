@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.support.files import download
+from tests.support.files import download, upload
 from tests.support.project import ok, refused
 
 LABELS = {f"i{n}": "other" if n % 3 else "price" for n in range(80)}
@@ -160,6 +160,29 @@ def test_a_column_written_after_the_draw_slices_nothing_until_the_sample_is_fini
     waiting.coder("second").code(LABELS)
     assert ok(waiting.get("/findings"))["findings"][0]["rows"]
     ok(regress(waiting, predictors=["age"]))
+
+
+def test_an_edit_holds_back_only_figures_about_the_edited_items_and_the_import_says_so(project):
+    def edit(item):
+        return ok(upload(project, "columns", f"id,side\n{item},middle\n".encode()))["warnings"]
+
+    add(project, meta=lambda n: cells(n) | {"wave": n // 40})
+    project.draw("first", run="run-1", size=30, double_coded=0, where={"wave": ["0"]})
+    project.coder().code(LABELS)
+    project.draw(run="run-1", size=30, double_coded=30, where={"wave": ["1"]})
+    project.coder("second").code(LABELS)
+    ok(project.post("/items", items=[{"id": "new", "text": "new"}]))
+
+    assert edit("new") == []
+    assert ok(project.get("/shares", by="side"))["samples"] == ["first", "s"]
+    # A finished item's label can be looked up, so such items could pad out a due item's group.
+    assert edit("i0") == []
+    refused(project.get("/shares", by="side"), 409, "was set after the draw", "another column or sample")
+    for sample in ("first", "s"):
+        ok(project.get(f"/samples/{sample}/shares", by="side"))
+    [warning] = edit("i40")
+    assert "by 'side' will be refused until you finish or close 's'" in warning
+    refused(project.get("/samples/s/shares", by="side"), 409, "was set after the draw")
 
 
 def test_rewriting_a_logged_column_does_not_pass_an_item_off_as_already_known(waiting):
