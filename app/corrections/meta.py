@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import func
 
 from app import progress
 from app.audit import service as audit
@@ -34,7 +34,7 @@ def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
     listed: set[str] = set()
     edited = np.zeros(project.item_count, dtype=np.bool_)
     with batch.db.read() as tx:
-        samples = tx.scalars(select(Sample).where(Sample.project_pk == project.pk, Sample.size > 0)).all()
+        samples = list_samples(tx, project)
     for chunk in _with_stored(batch, progress.track(rows, "Reading the columns")):
         changes = []
         for (item_id, cells), (number, meta, size) in chunk:
@@ -60,7 +60,7 @@ def change_meta(batch: Batch, rows: Iterable[Change]) -> MetaChanged:
     if not result.changed:
         return result
     with batch.db.read() as tx:
-        touched = [s.pk for s in list_samples(tx, project) if edited[load_population(tx, s).numbers].any()]
+        touched = [each.pk for each in samples if edited[load_population(tx, each).numbers].any()]
         if list_runs(tx, project):
             result.waiting = [
                 each.sample.id for each in all_waiting(tx, project) if each.sample.pk in touched
