@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from sqlalchemy import func, select
@@ -155,9 +155,17 @@ def blindness(view: SampleView, question: str, run: Run | None) -> Blindness:
             for entry in view.since_draw("labels_sliced")
             if question in entry.detail["slice"]["questions"]
         ),
+        resumed=run is not None and _was_resumed(view),
         reviewed_before=reviewed,
         lead_coders=leads,
     )
+
+
+def _was_resumed(view: SampleView) -> bool:
+    """While a sample is closed, figures by columns are neither checked nor logged."""
+    turns = view.since_draw("closed", "reopened", sample=view.sample.id)
+    has_columns = bool(view.project.context_columns or view.project.meta_columns)
+    return has_columns and any(each.detail.get("unanswered") for each, _ in pairwise(turns))
 
 
 def _without_repeats(log: Sequence[AuditEntry]) -> Iterator[AuditEntry]:
@@ -216,6 +224,12 @@ def blindness_notices(found: Blindness) -> Iterator[Notice]:
             kind="singled_out",
             text="Before coding ended, a project lead read figures by columns that, taken together, could "
             f"narrow down the labels of {counted(found.singled_out, 'sampled item')}. No label was shown.",
+        )
+    if found.resumed:
+        yield Notice(
+            kind="singled_out",
+            text="The sample was closed with answers due, and then reopened. In between, a project lead was "
+            "free to read figures by columns, which can narrow down an item's label.",
         )
 
 

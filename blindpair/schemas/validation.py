@@ -89,6 +89,8 @@ class Blindness(Reply):
     """Further items for which only another run's labels were shown."""
     singled_out: int = 0
     """Items whose labels could be worked out from figures by columns, read while their answers were due."""
+    resumed: bool = False
+    """It was closed with answers due and reopened, so figures by columns went unchecked in between."""
     reviewed_before: int
     """Items that had been opened for review, or imported, in another sample when this one drew them."""
     lead_coders: list[str]

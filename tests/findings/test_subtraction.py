@@ -104,6 +104,25 @@ def test_each_slice_is_logged_once_without_cells_and_counts_against_later_ones(w
     refused(waiting.get("/shares", by="side2"), *GIVES_AWAY)
 
 
+def test_closing_a_sample_to_subtract_and_then_reopening_it_shows_in_the_annex(waiting):
+    ok(waiting.post("/samples/s/close"))
+    for column in ("side", "side2"):
+        ok(waiting.get("/shares", by=column))
+    assert not waiting.agreement()["blindness"]["resumed"]
+    ok(waiting.post("/samples/s/reopen"))
+    assert waiting.agreement()["blindness"]["resumed"]
+    assert "closed with answers due, and then reopened" in download(waiting, "/samples/s/report").decode()
+
+
+def test_topping_up_a_sample_that_was_closed_when_finished_is_no_resumption(project):
+    add(project)
+    project.draw(run="run-1", size=30, double_coded=0)
+    project.coder().code(LABELS)
+    ok(project.post("/samples/s/close"))
+    ok(project.post("/samples/s/top-up", size=60))
+    assert not project.agreement()["blindness"]["resumed"]
+
+
 def test_a_dummy_makes_groups(waiting):
     ok(regress(waiting, predictors=["dummy"]))
     refused(regress(waiting, predictors=["dummy2"]), *GIVES_AWAY)
